@@ -1,0 +1,1 @@
+"""Hieroglyphic text: the sign list, Manuel de Codage, Unicode, layout and SVG."""
