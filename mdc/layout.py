@@ -75,7 +75,9 @@ class Typesetter:
                 blocks = [self._block(child).shrunk_to(self.breadth * 1.15, float("inf")) for child in node.children]
                 return _stacked(blocks, self.gap)
             case Group(join=Join.ROW):
-                return _side_by_side([self._block(child).shrunk_to(float("inf"), 1) for child in node.children], self.gap)
+                return _side_by_side(
+                    [self._block(child).shrunk_to(float("inf"), 1) for child in node.children], self.gap
+                )
             case Group(join=Join.OVERLAY):
                 return _overlaid([self._block(child) for child in node.children])
             case Group(join=Join.PLACED):

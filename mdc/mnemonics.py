@@ -40,6 +40,4 @@ Aa1 x; Aa5 Hp; Aa8 qn; Aa11 mAa; Aa13 im gs; Aa15 M; Aa17 sA; Aa20 apr; Aa21 wDa
 Ff1 `
 """
 
-MNEMONICS: dict[str, str] = {
-    name: code for code, *names in map(str.split, _TABLE.split(";")) for name in names
-}
+MNEMONICS: dict[str, str] = {name: code for code, *names in map(str.split, _TABLE.split(";")) for name in names}

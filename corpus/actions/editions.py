@@ -1,0 +1,142 @@
+"""Editions, uploads, pages and their printed numbers."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.core.files import File
+from django.utils import timezone
+
+from corpus import jobs
+from corpus.access import require
+from corpus.errors import Refusal
+from corpus.history import Act, action
+from corpus.models import Edition, Job, Page, Project, Role, Upload
+from corpus.models.jobs import JobState, Queue
+from corpus.references import natural_key
+
+OPEN_UPLOAD, IMPORT_PAGE, READ_PAGE = "open_upload", "import_page", "read_page"
+
+
+@dataclass(frozen=True)
+class Numbering:
+    """A batch's first printed number, and how many leaves come before the one that bears it."""
+
+    first_number: int | None = None
+    unnumbered_leaves: int = 0
+
+
+@action
+def create_edition(act: Act, project: Project, title: str, volume: str = "") -> int:
+    require(act.by, project.pk, Role.EDITOR)
+    return act.created("create", Edition.objects.create(project=project, title=title, volume=volume), "title", "volume")
+
+
+def upload_files(act: Act, edition: Edition, files: Sequence["File[bytes]"], numbering: Numbering) -> list[str]:
+    """Keep the files, in the natural order of their names, and queue them. Returns the names of those kept before.
+
+    Files are copied before the transaction opens, so that a large one never holds up an editor.
+    """
+    require(act.by, edition.project_id, Role.EDITOR)
+    known = set(edition.uploads.values_list("sha256", flat=True))
+    uploads, repeats = [], []
+    for file in sorted(files, key=lambda file: natural_key(file.name or "")):
+        digest = hashlib.sha256()
+        for chunk in file.chunks():
+            digest.update(chunk)
+        upload = Upload(
+            project=edition.project, edition=edition, name=(file.name or "")[:255], sha256=digest.hexdigest()
+        )
+        if upload.sha256 in known:
+            repeats.append(upload.name)
+            continue
+        known.add(upload.sha256)
+        upload.file.save(upload.name, file, save=False)
+        uploads.append(upload)
+    _add_uploads(act, edition, uploads, numbering)
+    return repeats
+
+
+@action
+def _add_uploads(act: Act, edition: Edition, uploads: list[Upload], numbering: Numbering) -> int:
+    known = set(_locked(edition).uploads.values_list("sha256", flat=True))
+    for index, upload in enumerate(upload for upload in uploads if upload.sha256 not in known):
+        if index == 0:
+            upload.first_number, upload.unnumbered_leaves = numbering.first_number, numbering.unnumbered_leaves
+        upload.save()
+        act.created("upload", upload, "name", "sha256", "first_number", "unnumbered_leaves")
+        jobs.enqueue(OPEN_UPLOAD, edition.project_id, Queue.BULK, upload=upload)
+    return edition.pk
+
+
+@action
+def add_pages(act: Act, upload: Upload, count: int) -> int:
+    edition = _locked(upload.edition)
+    pages = [Page(project_id=upload.project_id, edition=edition, upload=upload, index=index) for index in range(count)]
+    for page in Page.objects.bulk_create(pages):
+        jobs.enqueue(IMPORT_PAGE, page.project_id, Queue.BULK, upload=upload, page=page)
+    _renumber(edition)
+    act.event("open", upload, None, {"pages": count}).save()
+    return upload.pk
+
+
+@action
+def finish_import(act: Act, page: Page, width: int, height: int) -> int:
+    if not page.is_imported:
+        jobs.enqueue(READ_PAGE, page.project_id, Queue.BULK, upload=page.upload, page=page)
+    return act.change("import", page, width=width, height=height)
+
+
+def restore_tiles(page: Page) -> None:
+    """Tiles are a cache: if they have been deleted, have them made again."""
+    if (
+        page.is_imported
+        and not page.tiles_folder.exists()
+        and not page.jobs.filter(kind=IMPORT_PAGE).exclude(state=JobState.DONE)
+    ):
+        jobs.enqueue(IMPORT_PAGE, page.project_id, Queue.NOW, upload=page.upload, page=page)
+
+
+@action
+def number_page(act: Act, page: Page, number: int | None) -> int:
+    """Fix the page's printed number, or with None say that it has none. Later pages count on from it."""
+    require(act.by, page.project_id, Role.EDITOR)
+    edition = _locked(page.edition)
+    page.refresh_from_db()
+    act.change(
+        "number", page, number=number, numbering=Page.Numbering.UNNUMBERED if number is None else Page.Numbering.FIXED
+    )
+    _renumber(edition)
+    return page.pk
+
+
+@action
+def retry_job(act: Act, job: Job) -> int:
+    require(act.by, job.project_id, Role.EDITOR)
+    if not Job.objects.filter(pk=job.pk, state=JobState.FAILED).update(
+        state=JobState.WAITING, attempt=0, error="", due_at=timezone.now()
+    ):
+        raise Refusal("This job has not failed.")
+    return act.created("retry", job, "kind")
+
+
+def _locked(edition: Edition) -> Edition:
+    return Edition.objects.select_for_update(no_key=True).get(pk=edition.pk)
+
+
+def _renumber(edition: Edition) -> None:
+    following: int | None = None
+    to_skip, changed = 0, []
+    for upload in edition.uploads.prefetch_related("pages"):
+        following = following if upload.first_number is None else upload.first_number
+        to_skip += upload.unnumbered_leaves
+        for page in upload.pages.all():
+            if page.numbering == Page.Numbering.FIXED:
+                following, to_skip = page.number, 0
+            number = None if to_skip or page.numbering == Page.Numbering.UNNUMBERED else following
+            to_skip = max(to_skip - 1, 0)
+            following = following if number is None else number + 1
+            if page.number != number:
+                page.number = number
+                changed.append(page)
+    Page.objects.bulk_update(changed, ["number"], batch_size=500)

@@ -1,0 +1,48 @@
+"""The jobs that turn an uploaded file into pages."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from corpus import jobs
+from corpus.actions import editions
+from corpus.history import Act
+from corpus.models import Job, Page, Upload
+
+if TYPE_CHECKING:
+    from scans.files import Document, Pixels
+
+
+@contextmanager
+def _opened(upload: Upload) -> Iterator["Document"]:
+    from scans.files import UnreadableFile, open_document  # Only workers decode files.
+
+    try:
+        with open_document(Path(upload.file.path)) as document:
+            yield document
+    except UnreadableFile as error:
+        raise jobs.JobFailed(str(error)) from error
+
+
+def pixels_of(page: Page) -> "Pixels":
+    with _opened(page.upload) as document:
+        return document.page(page.index)
+
+
+@jobs.handles(editions.OPEN_UPLOAD)
+def open_upload(job: Job) -> jobs.Commit:
+    upload = Upload.objects.get(jobs=job)
+    with _opened(upload) as document:
+        count = document.page_count
+    return lambda: editions.add_pages(Act(None), upload, count)
+
+
+@jobs.handles(editions.IMPORT_PAGE)
+def import_page(job: Job) -> jobs.Commit:
+    from scans.tiles import write_tiles
+
+    page = Page.objects.get(jobs=job)
+    pixels = pixels_of(page)
+    write_tiles(pixels, page.tiles_folder)
+    return lambda: editions.finish_import(Act(None), page, width=pixels.shape[1], height=pixels.shape[0])

@@ -1,0 +1,127 @@
+"""Queues, claims and runs jobs, so that each takes effect exactly once whatever dies on the way."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from threading import Event, Thread
+from typing import Any
+
+from celery import current_app
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from corpus.models import Job, Page, Upload
+from corpus.models.jobs import UNFINISHED, JobState, Queue
+
+log = logging.getLogger(__name__)
+
+TASK_NAME = "medu.work"
+LEASE = timedelta(seconds=30)
+RETRY_AFTER = timedelta(seconds=5)
+MAX_ATTEMPTS = 3
+
+Commit = Callable[[], object]
+# A handler does its slow work with no transaction open, and returns the function that stores the result.
+Handler = Callable[[Job], Commit]
+_handlers: dict[str, Handler] = {}
+
+
+class JobFailed(Exception):
+    """Trying again would not help. The message is shown to the user."""
+
+
+def handles(kind: str) -> Callable[[Handler], Handler]:
+    return lambda handler: _handlers.setdefault(kind, handler)
+
+
+def enqueue(
+    kind: str,
+    project_id: int,
+    queue: Queue,
+    *,
+    upload: Upload | None = None,
+    page: Page | None = None,
+    **arguments: Any,
+) -> Job:
+    job = Job.objects.create(
+        kind=kind, project_id=project_id, queue=queue, upload=upload, page=page, arguments=arguments
+    )
+    # If the broker is down the message is lost, and the sweeper sends another.
+    transaction.on_commit(lambda: wake(queue), robust=True)
+    return job
+
+
+def wake(queue: str) -> None:
+    current_app.send_task(TASK_NAME, [queue], queue=queue, retry=False, ignore_result=True)
+
+
+def sweep() -> None:
+    for queue in _due().values_list("queue", flat=True).distinct():
+        wake(queue)
+
+
+def run_next(queue: str) -> bool:
+    """Run one job, if any is due."""
+    job = claim(queue)
+    if job is not None:
+        run(job)
+    return job is not None
+
+
+def _due() -> QuerySet[Job]:
+    return Job.objects.filter(state__in=UNFINISHED, due_at__lte=timezone.now())
+
+
+def _held(job: Job) -> QuerySet[Job]:
+    """The job's row, while this attempt is still the current one."""
+    return Job.objects.filter(pk=job.pk, attempt=job.attempt, state=JobState.RUNNING)
+
+
+def claim(queue: str) -> Job | None:
+    """In order of pages, so that a volume's first page is read before its last is imported."""
+    while job := _due().filter(queue=queue).order_by(F("page_id").asc(nulls_first=True), "id").first():
+        unclaimed = _due().filter(pk=job.pk, attempt=job.attempt)
+        if job.attempt >= MAX_ATTEMPTS:
+            error = job.error or f"The worker stopped {job.attempt} times while on this, perhaps for lack of memory."
+            unclaimed.update(state=JobState.FAILED, error=error)
+        elif unclaimed.update(state=JobState.RUNNING, attempt=job.attempt + 1, due_at=timezone.now() + LEASE):
+            job.attempt += 1
+            return job
+    return None
+
+
+def run(job: Job) -> None:
+    try:
+        with _lease_renewed(job):
+            commit = _handlers[job.kind](job)
+        with transaction.atomic():
+            if _held(job).update(state=JobState.DONE, error=""):
+                commit()
+    except JobFailed as failure:
+        _held(job).update(state=JobState.FAILED, error=str(failure))
+    except Exception as error:
+        log.exception("Attempt %d at job %s failed", job.attempt, job)
+        message = f"Medu met an error ({type(error).__name__}). The worker's log has the details."
+        _held(job).update(state=JobState.WAITING, due_at=timezone.now() + RETRY_AFTER, error=message)
+
+
+@contextmanager
+def _lease_renewed(job: Job) -> Iterator[None]:
+    finished = Event()
+
+    def renew() -> None:
+        while not finished.wait(LEASE.total_seconds() / 3):
+            try:
+                _held(job).update(due_at=timezone.now() + LEASE)
+            except DatabaseError:
+                log.exception("The lease of job %s was not renewed", job)
+            finally:
+                connection.close()
+
+    Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()

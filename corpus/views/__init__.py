@@ -1,0 +1,1 @@
+"""The screens for accounts, projects and editions."""

@@ -1,0 +1,4 @@
+#!/usr/bin/env python
+from medu.cli import main
+
+main()

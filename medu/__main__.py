@@ -1,0 +1,3 @@
+from medu.cli import main
+
+main()

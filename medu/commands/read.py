@@ -1,0 +1,153 @@
+"""`medu read`."""
+
+import csv
+import json
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from mdc.geometry import Box, Facing, Layout
+from mdc.spreadsheets import as_text
+from recognition.engine.model import SHIPPED, Model
+from recognition.engine.reader import OutsideImage, Reader
+from recognition.engine.results import Region
+from scans.files import UnreadableFile, open_document
+
+CSV_COLUMNS = (
+    "file",
+    "page",
+    "region",
+    "layout",
+    "faces",
+    "index",
+    "kind",
+    "code",
+    "x1",
+    "y1",
+    "x2",
+    "y2",
+    "confidence",
+    "marks",
+)
+
+
+@dataclass(frozen=True)
+class Page:
+    file: Path
+    number: int
+    width: int
+    height: int
+    regions: list[Region]
+
+    def as_json(self) -> dict[str, Any]:
+        regions = [region.as_json() for region in self.regions]
+        return {
+            "file": str(self.file),
+            "page": self.number,
+            "width": self.width,
+            "height": self.height,
+            "regions": regions,
+        }
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("files", metavar="FILE", nargs="+", type=Path)
+    parser.add_argument(
+        "--region", metavar="X1,Y1,X2,Y2", type=_box, action="append", help="read this box; may be repeated"
+    )
+    parser.add_argument("--layout", type=Layout, choices=list(Layout))
+    parser.add_argument("--faces", type=Facing, choices=list(Facing))
+    parser.add_argument("--format", choices=list(WRITERS), default="text")
+    parser.add_argument(
+        "--model", metavar="DIR", type=_model_folder, default=SHIPPED, help="a folder that `medu train` wrote"
+    )
+
+
+def run(options: Namespace) -> int:
+    failures: list[str] = []
+    WRITERS[options.format](_pages(options, failures))
+    for failure in failures:
+        print(f"medu read: {failure}", file=sys.stderr)
+    return 1 if failures else 0
+
+
+def _box(text: str) -> Box:
+    try:
+        x1, y1, x2, y2 = (round(float(number)) for number in text.split(","))
+    except (ValueError, OverflowError):
+        raise ArgumentTypeError(f"“{text}” is not four numbers parted by commas") from None
+    return Box(min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2))
+
+
+def _model_folder(text: str) -> Path:
+    if not Model(Path(text)).exists():
+        raise ArgumentTypeError(f"{text} holds no model")
+    return Path(text)
+
+
+def _pages(options: Namespace, failures: list[str]) -> Iterator[Page]:
+    """A file or page that cannot be read is noted, and the rest go on."""
+    reader = Reader(Model(options.model, threads=min(os.cpu_count() or 1, 4)))
+    with tqdm(total=len(options.files), unit="page", delay=2, leave=False) as progress:
+        for file in options.files:
+            try:
+                with open_document(file) as document:
+                    progress.total += document.page_count - 1
+                    for index in range(document.page_count):
+                        try:
+                            yield _read(reader, file, index + 1, document.page(index), options)
+                        except (UnreadableFile, OutsideImage) as error:
+                            failures.append(f"{file}, page {index + 1}: {error}")
+                        progress.update()
+            except UnreadableFile as error:
+                failures.append(f"{file}: {error}")
+
+
+def _read(reader: Reader, file: Path, number: int, image: Any, options: Namespace) -> Page:
+    if options.region:
+        regions = [reader.read_region(image, box, options.layout, options.faces) for box in options.region]
+    else:
+        regions = reader.read_page(image, options.layout, options.faces)
+    return Page(file, number, image.shape[1], image.shape[0], regions)
+
+
+def _write_text(pages: Iterable[Page]) -> None:
+    for page in pages:
+        lines = [f"{','.join(map(str, r.box.rounded()))}\t{r.layout}\t{r.faces}\t{r.mdc}" for r in page.regions]
+        tqdm.write("\n".join([f"# {page.file}, page {page.number}", *lines]))
+
+
+def _write_json(pages: Iterable[Page]) -> None:
+    sys.stdout.write('{"pages": [')
+    for index, page in enumerate(pages):
+        sys.stdout.write(", " * bool(index) + json.dumps(page.as_json()))
+    print("]}")
+
+
+def _write_csv(pages: Iterable[Page]) -> None:
+    rows = csv.writer(sys.stdout)
+    rows.writerow(CSV_COLUMNS)
+    for page in pages:
+        for number, region in enumerate(page.regions, 1):
+            place = as_text(page.file), page.number, number, region.layout, region.faces
+            rows.writerows(
+                (
+                    *place,
+                    index,
+                    glyph.kind,
+                    glyph.code,
+                    *glyph.box.rounded(),
+                    f"{glyph.confidence:.4f}",
+                    " ".join(sorted(glyph.marks)),
+                )
+                for index, glyph in enumerate(region.glyphs, 1)
+            )
+
+
+WRITERS = {"text": _write_text, "json": _write_json, "csv": _write_csv}

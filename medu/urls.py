@@ -1,0 +1,36 @@
+from django.contrib.auth import views as auth
+from django.urls import include, path
+
+from corpus.views import accounts, editions, health, projects
+from transcription import views as texts
+
+urlpatterns = [
+    path("", projects.home, name="home"),
+    path("healthz", health.healthz, name="healthz"),
+    path("api/v1/", include("transcription.api.urls")),
+    path("sign-in/", auth.LoginView.as_view(), name="login"),
+    path("sign-out/", auth.LogoutView.as_view(), name="logout"),
+    path(
+        "password/",
+        auth.PasswordChangeView.as_view(template_name="registration/password.html", success_url="/"),
+        name="password",
+    ),
+    path("first-account/<str:secret>/", accounts.create_first_account, name="first_account"),
+    path("join/<str:secret>/", accounts.join, name="join"),
+    path("sample/", projects.create_sample, name="create_sample"),
+    path("projects/<int:pk>/", texts.project, name="project"),
+    path("projects/<int:pk>/editions/", editions.create_edition, name="create_edition"),
+    path("projects/<int:pk>/members/", projects.members, name="members"),
+    path("projects/<int:pk>/witnesses/", projects.witnesses, name="witnesses"),
+    path("projects/<int:pk>/tokens/", projects.tokens, name="tokens"),
+    path("members/<int:pk>/", projects.change_member, name="change_member"),
+    path("witnesses/<int:pk>/", projects.describe_witness, name="describe_witness"),
+    path("tokens/<int:pk>/revoke/", projects.revoke_token, name="revoke_token"),
+    path("editions/<int:pk>/", texts.edition, name="edition"),
+    path("editions/<int:pk>/upload/", editions.upload, name="upload"),
+    path("jobs/<int:pk>/retry/", editions.retry_job, name="retry_job"),
+    path("pages/<int:pk>/", texts.workbench, name="page"),
+    path("pages/<int:pk>/tiles/<int:level>/<int:x>/<int:y>.jpg", editions.tile, name="tile"),
+    path("pages/<int:pk>/thumbnail.jpg", editions.thumbnail, name="thumbnail"),
+    path("signs/<str:code>.svg", texts.sign_picture, name="sign_picture"),
+]

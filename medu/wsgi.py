@@ -1,0 +1,5 @@
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+
+application = get_wsgi_application()
+get_resolver().reverse_dict  # noqa: B018  Import every view now, not on somebody's first request.

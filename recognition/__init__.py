@@ -1,0 +1,1 @@
+"""Reading pages: the engine, its training, and the jobs that run it."""

@@ -1,0 +1,1 @@
+"""Image in, regions and signs out. NumPy, OpenCV and ONNX Runtime; no Django and no torch."""

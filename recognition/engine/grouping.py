@@ -1,0 +1,96 @@
+"""Puts boxed glyphs in reading order and groups them, as the MdC tree."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mdc.geometry import Box, Layout
+from mdc.insertions import WRAPPING, is_host
+from mdc.tree import Enclosure, Group, Join, Leaf, Node, Text, group
+
+ACROSS, DOWN = 0, 1
+# Neighbours' boxes overlap in a hand copy, so a cut has to clear only the middle part of each.
+# The part shrinks until some cut is found.
+MIDDLE_SHARES = (0.62, 0.45, 0.25, 0.0)
+WRAPPED, TUCKED = 0.45, 0.6  # The share of a sign that lies within its host's box.
+
+
+class Item(NamedTuple):
+    """Boxes are mirrored beforehand where need be, so that the text starts at the top left."""
+
+    node: Node
+    box: Box
+
+
+def arrange(items: Sequence[Item], layout: Layout, rings: Sequence[Box] = ()) -> Text:
+    """`rings` are cartouches, which take in the items whose centres they hold."""
+    rest = list(items)
+    for ring in rings:
+        if inside := [item for item in rest if ring.holds(*item.box.centre) and isinstance(item.node, Leaf)]:
+            rest = [item for item in rest if item not in inside]
+            rest.append(Item(Enclosure(arrange(inside, layout)), ring))
+    along = DOWN if layout is Layout.COLUMN else ACROSS
+    quadrats: list[Node] = []
+    for run in _cut(rest, along, 1.0):
+        for part in _cut(_with_insertions(run, layout), along, MIDDLE_SHARES[0]):
+            node = _grouped(part, 1 - along)
+            is_several = isinstance(node, Group) and node.join is _join(along)
+            quadrats += node.children if isinstance(node, Group) and is_several else [node]
+    return tuple(quadrats)
+
+
+def _join(axis: int) -> Join:
+    return Join.STACK if axis == DOWN else Join.ROW
+
+
+def _cut(items: Sequence[Item], axis: int, share: float) -> list[list[Item]]:
+    """Part the items wherever a line clears the middle `share` of each."""
+    spans = []
+    for item in items:
+        start, end = item.box[axis], item.box[axis + 2]
+        margin = (end - start) * (1 - share) / 2
+        spans.append((start + margin, end - margin, item))
+    parts: list[list[Item]] = []
+    reach = float("-inf")
+    for start, end, item in sorted(spans, key=lambda span: span[0]):
+        if start >= reach:
+            parts.append([])
+        parts[-1].append(item)
+        reach = max(reach, end)
+    return parts
+
+
+def _grouped(items: Sequence[Item], preferred: int) -> Node:
+    if len(items) == 1:
+        return items[0].node
+    cuts = ((axis, _cut(items, axis, share)) for share in MIDDLE_SHARES for axis in (preferred, 1 - preferred))
+    axis, parts = next((axis, parts) for axis, parts in cuts if len(parts) > 1)
+    children = (_grouped(part, 1 - axis) for part in parts)
+    join = _join(axis)
+    return Group(
+        join, tuple(n for c in children for n in (c.children if isinstance(c, Group) and c.join is join else [c]))
+    )
+
+
+def _with_insertions(items: list[Item], layout: Layout) -> list[Item]:
+    """With each host and the signs set into it made one item."""
+    if len(items) == 1:
+        return items
+    for host in sorted((item for item in items if is_host(item.node)), key=lambda item: item.box.area):
+        wraps = isinstance(host.node, Leaf) and host.node.code in WRAPPING
+        least, largest = (WRAPPED, 0.9) if wraps else (TUCKED, 0.3)
+        guests = [
+            item
+            for item in items
+            if item.box.area < largest * host.box.area and item.box.overlap(host.box) > least * item.box.area
+        ]
+        if not guests or host not in items:
+            continue
+        if wraps:
+            node: Node = Group(Join.LIGATURE, (host.node, _grouped(guests, ACROSS if layout is Layout.LINE else DOWN)))
+        else:
+            before = [item for item in guests if item.box.centre[0] < host.box.centre[0]]
+            after = [item for item in guests if item not in before]
+            node = group(Join.INSERT_AFTER, [host.node, *([_grouped(after, DOWN)] if after else [])])
+            node = group(Join.INSERT_BEFORE, [*([_grouped(before, DOWN)] if before else []), node])
+        items = [item for item in items if item is not host and item not in guests] + [Item(node, host.box)]
+    return items

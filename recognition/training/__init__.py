@@ -1,0 +1,1 @@
+"""Generated pages, networks, losses and evaluation. No Django."""

@@ -1,0 +1,114 @@
+"""Trains the embedder by metric learning: each sign is drawn towards its class's proxy on the unit sphere."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from mdc.geometry import Box
+from recognition.engine.contract import EMBEDDING_SIZE, INK_QUADRAT, JUNK, NOTE, Bytes, crop
+from recognition.training.loop import fast_precision, fit
+from recognition.training.networks import Embedder
+from recognition.training.pool import Pool
+from recognition.training.synthetic.press import TrainingPage
+from recognition.training.synthetic.sheet import Label
+
+BATCH = 256
+REAL_SHARE, JUNK_SHARE = 0.08, 0.06
+SHARPNESS, MARGIN = 24.0, 0.08  # On cosines.
+EDGE_ERROR = 0.025  # Quadrats: how far off the detector's boxes are.
+
+
+class WithProxies(nn.Module):
+    def __init__(self, classes: int) -> None:
+        super().__init__()
+        self.embedder = Embedder()
+        self.proxies = nn.Parameter(torch.randn(classes, EMBEDDING_SIZE) * 0.1)
+
+
+def train(pool: Pool, classes: Sequence[str], steps: int, checkpoint: Path) -> WithProxies:
+    network, index = WithProxies(len(classes)), {code: i for i, code in enumerate(classes)}
+    pool.renew(min(400, steps))
+    samples, seen = _samples(pool, index), torch.ones(len(classes))
+
+    def loss_at(step: int) -> Tensor:
+        pool.renew(step % 3 == 0)
+        crops, codes = zip(*(next(samples) for _ in range(BATCH)), strict=True)
+        truth = torch.tensor([index[code] for code in codes])
+        seen.add_(torch.bincount(truth, minlength=len(classes)))
+        with fast_precision():
+            embeddings = network.embedder(as_input(crops))
+        cosines = embeddings.float() @ functional.normalize(network.proxies).T
+        # With the classes' frequencies added here, the cosines need not carry them, and the reader adds its own.
+        logits = SHARPNESS * (cosines - MARGIN * functional.one_hot(truth, len(classes))) + seen.log()
+        return functional.cross_entropy(logits, truth)
+
+    fit(network, loss_at, steps, 3e-3, checkpoint)
+    return network
+
+
+def as_input(crops: Sequence[Bytes]) -> Tensor:
+    return (torch.from_numpy(np.stack(crops))[:, None] / 255).contiguous(memory_format=torch.channels_last)
+
+
+def _samples(pool: Pool, index: dict[str, int]) -> Iterator[tuple[Bytes, str]]:
+    rng = pool.rng
+    real = [(page, label) for page in pool.real for label in page.labels if label.code in index]
+    counts = Counter((label.hand, label.code) for _, label in real)
+    real_weights = np.cumsum([counts[label.hand, label.code] ** -0.6 for _, label in real]).tolist()
+    met: Counter[str] = Counter()
+    drawn = 0
+    while True:
+        page = rng.choice(pool.generated)
+        if not page.labels:
+            continue
+        label = rng.choice(page.labels)
+        met[label.code] += 1
+        drawn += 1
+        # A class that makes up over 1% of the signs is thinned out.
+        if rng.random() > math.sqrt(0.01 * drawn / met[label.code]):
+            continue
+        if real and rng.random() < REAL_SHARE:
+            ((page, label),) = rng.choices(real, cum_weights=real_weights)
+        if rng.random() >= JUNK_SHARE:
+            yield _distorted(page, label.box, label, rng), label.code
+        elif box := _junk_box(page, label, rng):
+            yield _distorted(page, box, label, rng), JUNK
+
+
+def _distorted(page: TrainingPage, box: Box, label: Label, rng: Random) -> Bytes:
+    gauss = rng.gauss
+    x1, y1, x2, y2 = (edge + gauss(0, EDGE_ERROR) for edge in box)
+    tilt = gauss(0, 0.035)
+    turn = np.array([[1, -tilt + gauss(0, 0.035)], [tilt, 1]], np.float32)
+    mirror = label.faces_right if label.code.isalnum() and not label.code.isalpha() else rng.random() < 0.5
+    return crop(
+        page.ink,
+        Box(x1, y1, x2, y2).scaled(INK_QUADRAT),
+        INK_QUADRAT * math.exp(gauss(0, 0.14)),
+        mirror=mirror,
+        turn=turn,
+    )
+
+
+def _junk_box(page: TrainingPage, label: Label, rng: Random) -> Box | None:
+    """A box that a detector might wrongly offer: part of a sign, two signs, or none."""
+    box, choice = label.box, rng.random()
+    if choice < 0.35 and label.code != NOTE:
+        near = [other for other in page.labels if other.code != label.code and other.box.overlap(box.grown(0.2))]
+        box = Box.around([box, rng.choice(near).box]) if near else box
+    elif choice < 0.7 and label.code != NOTE and max(box.width, box.height) > 0.7:
+        cut, (x1, y1, x2, y2) = rng.uniform(0.25, 0.55), box
+        across = [Box(x1, y1, x1 + cut * box.width, y2), Box(x2 - cut * box.width, y1, x2, y2)]
+        down = [Box(x1, y1, x2, y1 + cut * box.height), Box(x1, y2 - cut * box.height, x2, y2)]
+        box = rng.choice(across if box.width > box.height else down)
+    elif page.known is None:
+        box = box.moved(rng.uniform(-1, 1), rng.uniform(-1, 1))
+    is_sign = any(other.box.grown(0.04).iou(box.grown(0.04)) > 0.6 for other in page.labels)
+    return None if is_sign or max(box.width, box.height) > 1.7 else box

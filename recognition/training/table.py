@@ -1,0 +1,63 @@
+"""Builds a model's table of signs: prototypes from the trained embedder, and frequencies from real texts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from recognition.engine import naming
+from recognition.engine.contract import INK_QUADRAT, JUNK, NAME, NOTE, REPEATS, Floats, crop
+from recognition.engine.model import Network, SignTable
+from recognition.training.synthetic.press import TrainingPage
+from recognition.training.texts import Source
+
+# How often a detection is one of these, which no text can tell.
+OTHER_FREQUENCIES = {NAME: 0.004, NOTE: 0.004, JUNK: 0.02}
+UNSEEN_FREQUENCY = 4e-6
+# The texts are counted as if they held this many signs: they repeat themselves, and are not the user's.
+EFFECTIVE_SIGNS = 60_000
+PAIR_SMOOTHING = 1.5
+
+
+def centroids(embedder: Network, pages: Iterable[TrainingPage]) -> dict[tuple[str, str], Floats]:
+    """The mean embedding of each sign in each hand."""
+    found = defaultdict(list)
+    for page in pages:
+        crops = [
+            crop(page.ink, label.box.scaled(INK_QUADRAT), INK_QUADRAT, mirror=label.faces_right)
+            for label in page.labels
+        ]
+        for label, embedding in zip(page.labels, naming.embed(embedder, crops), strict=True):
+            found[label.code, label.hand].append(embedding)
+    return {key: unit(np.mean(embeddings, axis=0)) for key, embeddings in found.items()}
+
+
+def unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32)
+
+
+def sign_table(prototypes: dict[str, list[Floats]], texts: Sequence[Source], sharpness: float) -> SignTable:
+    codes = list(prototypes)
+    ranks = max(map(len, prototypes.values()))
+    stacked = np.array([[own[rank if rank < len(own) else 0] for own in prototypes.values()] for rank in range(ranks)])
+    index = {code: number for number, code in enumerate(codes)}
+    pairs = np.zeros((len(codes), len(codes)))
+    for source in texts:
+        known = [[index[code] for code in sentence if code in index] for sentence in source.sentences]
+        first, second = np.array([pair for sentence in known for pair in zip(sentence, sentence[1:], strict=False)]).T
+        np.add.at(pairs, (first, second), source.weight / len(first))
+    frequencies = (pairs.sum(axis=0) + pairs.sum(axis=1)) / 2
+    expected = np.outer(frequencies, frequencies)
+    affinities = np.log((pairs * EFFECTIVE_SIGNS + PAIR_SMOOTHING) / (expected * EFFECTIVE_SIGNS + PAIR_SMOOTHING))
+    frequencies += UNSEEN_FREQUENCY
+    for code, frequency in OTHER_FREQUENCIES.items():
+        frequencies[index[code]] = frequency
+    for code in REPEATS.keys() & index.keys():
+        frequencies[index[code]] = UNSEEN_FREQUENCY * 10
+    return SignTable(
+        np.array(codes),
+        stacked,
+        np.log(frequencies).astype(np.float32),
+        affinities.round(1).astype(np.float32),
+        np.array(sharpness, np.float32),
+    )

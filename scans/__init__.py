@@ -1,0 +1,1 @@
+"""Image and PDF files as upright pages of pixels, and pages as tiles. No Django."""

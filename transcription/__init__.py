@@ -1,0 +1,1 @@
+"""Transcriptions: their regions and glyphs, review, verification and export."""

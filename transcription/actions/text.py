@@ -1,0 +1,92 @@
+"""Changes to a transcription as a whole."""
+
+from dataclasses import replace
+
+from rapidfuzz.distance import Levenshtein
+
+from corpus.errors import Refusal
+from corpus.history import Act, action
+from corpus.models import Role
+from mdc.errors import MdCError
+from mdc.from_unicode import from_unicode
+from mdc.parser import parse
+from mdc.tree import Kind, Leaf, Text, leaves, map_leaves
+from transcription.actions.workflow import publish
+from transcription.editing import Edit, leaf_fields
+from transcription.models import Attestation, Glyph
+
+MAX_GLYPHS = 5_000
+FURTHEST_MOVE = 4  # Places. Further than that, the same code is likelier to be another sign than the same one.
+
+
+def parse_typed(source: str) -> Text:
+    """MdC, or hieroglyphs pasted as Unicode."""
+    is_unicode = source.lstrip(" [⸢")[:1] >= "\U00013000" and not set(source) & set("-:*")
+    try:
+        return from_unicode(source) if is_unicode else parse(source)
+    except MdCError as error:
+        raise Refusal(str(error), position=error.position) from error
+
+
+@action
+def retype(act: Act, transcription_id: int, source: str, *, seen_version: int) -> int:
+    """Replace the text. Glyphs that stay keep their boxes and history, and one typed over keeps its box."""
+    text = parse_typed(source)
+    typed = [leaf for leaf in leaves(text) if leaf.kind is not Kind.SPACE]
+    if len(typed) > MAX_GLYPHS:
+        raise Refusal(f"A transcription may have at most {MAX_GLYPHS:,} signs. Divide the section.")
+    edit = Edit(act, transcription_id, Role.EDITOR, seen_version)
+    present = [edit.glyphs[leaf.ref] for leaf in leaves(edit.text) if leaf.ref is not None]
+    matched = _matched(present, typed)
+    edit.delete(set(present) - set(matched.values()))
+    glyphs, region_id = [], present[0].region_id if present else next(iter(edit.regions), None)
+    for index, leaf in enumerate(typed):
+        glyph = matched.get(index)
+        if glyph is None:
+            glyph = Glyph(
+                project_id=edit.transcription.project_id, transcription_id=transcription_id, region_id=region_id,
+                reviewed_by=act.by, **leaf_fields(leaf),
+            )  # fmt: skip
+        elif glyph.leaf != leaf:
+            edit.review("relabel", glyph, **leaf_fields(leaf))
+        glyphs.append(glyph)
+        region_id = glyph.region_id
+    edit.add([glyph for glyph in glyphs if glyph.pk is None])
+    ids = (glyph.pk for glyph in glyphs)
+    edit.text = map_leaves(text, lambda leaf: leaf if leaf.kind is Kind.SPACE else replace(leaf, ref=next(ids)))
+    return edit.save_text("retype")
+
+
+def _matched(present: list[Glyph], typed: list[Leaf]) -> dict[int, Glyph]:
+    """The glyph that each typed leaf stands for: one in its place, one moved there, or the one it is typed over."""
+    before, after = [(glyph.kind, glyph.code) for glyph in present], [(leaf.kind.value, leaf.code) for leaf in typed]
+    matched: dict[int, int] = {}
+    overtyped: dict[int, int] = {}
+    for step in Levenshtein.opcodes(before, after):
+        pairs = zip(range(step.dest_start, step.dest_end), range(step.src_start, step.src_end), strict=False)
+        (matched if step.tag == "equal" else overtyped).update(pairs)
+    spare = sorted(set(range(len(before))) - set(matched.values()))
+    for new in (index for index in range(len(after)) if index not in matched):
+        if moved := [old for old in spare if before[old] == after[new] and abs(old - new) <= FURTHEST_MOVE]:
+            matched[new] = moved[0]
+            spare.remove(moved[0])
+    matched |= {new: old for new, old in overtyped.items() if new not in matched and old in spare}
+    return {new: present[old] for new, old in matched.items()}
+
+
+@action
+def attest(act: Act, transcription_id: int, attestation: Attestation, *, seen_version: int) -> int:
+    return Edit(act, transcription_id, Role.EDITOR, seen_version).save_text("attest", attestation=attestation)
+
+
+@action
+def gloss(act: Act, transcription_id: int, transliteration: str, translation: str, *, seen_version: int) -> int:
+    """This never reopens the signs. Clients get a new revision, with the signs that were verified last."""
+    edit = Edit(act, transcription_id, Role.EDITOR, seen_version)
+    transcription, values = edit.transcription, {"transliteration": transliteration, "translation": translation}
+    if all(getattr(transcription, name) == value for name, value in values.items()):
+        return transcription_id
+    if last := transcription.published:
+        revision = publish(transcription, last, last.verified_by, last.verified_at, **values)
+        return edit.save("gloss", **values, published_id=revision.pk)
+    return edit.save("gloss", **values)

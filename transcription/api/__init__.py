@@ -1,0 +1,1 @@
+"""The REST API, which the workbench in the browser uses too."""

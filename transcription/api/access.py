@@ -1,0 +1,38 @@
+"""Who is calling the API, and whether they may write."""
+
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework import authentication, exceptions, permissions
+from rest_framework.request import Request
+
+from corpus.models import ApiToken, User
+
+
+class BearerToken(authentication.TokenAuthentication):
+    keyword = "Bearer"
+
+    def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
+        token = ApiToken.matching(key).select_related("created_by").first()
+        if token is None:
+            raise exceptions.AuthenticationFailed("The token is unknown, expired or revoked.")
+        return token.created_by, token
+
+
+class BearerTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = BearerToken
+    name = "token"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+class WithinTokenScope(permissions.BasePermission):
+    message = "This token is read-only."
+
+    def has_permission(self, request: Request, view: object) -> bool:
+        return (
+            request.method in permissions.SAFE_METHODS
+            or not isinstance(request.auth, ApiToken)
+            or request.auth.can_write
+        )

@@ -1,0 +1,36 @@
+"""The API's one shape of error: `{"error": {"code", "message", ...}}`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.http import Http404
+from rest_framework import exceptions, views
+from rest_framework.response import Response
+
+from corpus.errors import Refusal, Stale
+from transcription.api.drafts import draft_of
+
+
+def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Refusal):
+        details = {"current": draft_of(error.details["transcription"])} if isinstance(error, Stale) else error.details
+        return Response({"error": {"code": error.code, "message": str(error), **details}}, error.status)
+    error = exceptions.NotFound() if isinstance(error, Http404) else error
+    response = views.exception_handler(error, context)
+    if response is not None:
+        code = getattr(error, "default_code", "error")
+        response.data = {"error": {"code": code, "message": " ".join(_messages(response.data))}}
+    return response
+
+
+def _messages(detail: Any, field: str = "") -> Iterator[str]:
+    if isinstance(detail, dict):
+        for name, inner in detail.items():
+            yield from _messages(
+                inner, field if name in ("detail", "non_field_errors") or isinstance(name, int) else name
+            )
+    elif isinstance(detail, list):
+        for inner in detail:
+            yield from _messages(inner, field)
+    else:
+        yield f"{field}: {detail}" if field else str(detail)

@@ -1,0 +1,36 @@
+"""The history of a glyph or a transcription, newest first."""
+
+from typing import Any
+
+from django.db.models import Q
+from rest_framework import serializers
+
+from corpus.models import Event
+from transcription.models import Glyph, Transcription
+
+
+class EventSerializer(serializers.ModelSerializer[Event]):
+    action = serializers.UUIDField(source="action.key")
+    at = serializers.DateTimeField(source="action.at")
+    by = serializers.CharField(source="action.actor", allow_null=True, help_text="Null for the machine.")
+
+    class Meta:
+        model, fields = Event, ("id", "action", "at", "by", "verb", "subject_type", "subject_id", "before", "after")
+
+
+def history_of(subject: Glyph | Transcription) -> Any:
+    events = Event.objects.filter(project=subject.project_id).select_related("action__actor").order_by("-id")
+    if isinstance(subject, Transcription):
+        return EventSerializer(events.filter(transcription_id=subject.pk), many=True).data
+    own = Q(subject_type="glyph", subject_id=subject.pk)
+    readings = Q(subject_type="region", subject_id=subject.region_id or 0, verb="read")
+    about_it = [event for event in events.filter(own | readings) if event.verb != "read" or _narrow(event, subject)]
+    return EventSerializer(about_it, many=True).data
+
+
+def _narrow(reading: Event, glyph: Glyph) -> bool:
+    """Cut a region's reading down to what it did to the glyph, and say whether it did anything."""
+    reading.before, reading.after = (
+        (side or {})["glyphs"].get(str(glyph.pk)) for side in (reading.before, reading.after)
+    )
+    return bool(reading.after) and reading.before != reading.after

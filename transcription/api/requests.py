@@ -1,0 +1,105 @@
+"""The bodies of requests that write."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from mdc.geometry import Box, Facing, Layout
+from mdc.tree import Kind, Mark
+from transcription.models import GLYPH_KINDS, Attestation
+
+MAX_TEXT = 50_000  # Characters of MdC, transliteration or translation.
+MAX_AT_ONCE = 1_000  # Transcriptions in one action.
+
+
+class Body(serializers.Serializer[Any]):
+    pass
+
+
+class Write(Body):
+    action = serializers.UUIDField(help_text="Made by the client. A request that repeats it changes nothing more.")
+
+
+class Versioned(Write):
+    version = serializers.IntegerField(help_text="The version that the client last saw.")
+
+
+class BoxField(serializers.ListField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            child=serializers.IntegerField(min_value=-(10**6), max_value=10**6), min_length=4, max_length=4, **options
+        )
+
+    def run_validation(self, data: Any = serializers.empty) -> Box:
+        return Box(*super().run_validation(data))
+
+
+def _text(max_length: int, **options: Any) -> serializers.CharField:
+    return serializers.CharField(max_length=max_length, allow_blank=True, **options)
+
+
+class Relabel(Versioned):
+    kind = serializers.ChoiceField(GLYPH_KINDS, default=Kind.SIGN.value)
+    code = _text(2_000, default="")
+
+
+class Accept(Write):
+    code = _text(MAX_TEXT, trim_whitespace=False, help_text="The code that the person saw.")
+
+
+class Marks(Versioned):
+    marks = serializers.ListField(child=serializers.ChoiceField([mark.value for mark in Mark]), max_length=len(Mark))
+
+
+class Preview(Body):
+    mdc = _text(MAX_TEXT, trim_whitespace=False)
+
+
+class Retype(Versioned, Preview):
+    pass
+
+
+class Attest(Versioned):
+    attestation = serializers.ChoiceField(Attestation.choices)
+
+
+class Gloss(Versioned):
+    transliteration = _text(MAX_TEXT)
+    translation = _text(MAX_TEXT)
+
+
+class Draw(Write):
+    box = BoxField()
+
+
+class ChangeRegion(Versioned):
+    box = BoxField(required=False)
+    layout = serializers.ChoiceField([layout.value for layout in Layout], required=False)
+    faces = serializers.ChoiceField([facing.value for facing in Facing], required=False)
+    retrograde = serializers.BooleanField(required=False)
+
+
+class Number(Write):
+    number = serializers.IntegerField(min_value=0, max_value=100_000, allow_null=True)
+
+
+class Seen(Body):
+    id = serializers.IntegerField(min_value=1, max_value=2**53)
+    version = serializers.IntegerField()
+
+
+class Cited(Seen):
+    spell = _text(40, default="")
+    section = _text(70, default="")
+    witness = _text(60, default="")
+    copy = _text(10, default="")
+    position = _text(40, default=None, allow_null=True)
+    continues = serializers.BooleanField(default=False, help_text="Join it to the text that already has this citation.")
+
+
+class Step(Write):
+    transcriptions = serializers.ListField(child=Seen(), min_length=1, max_length=MAX_AT_ONCE)
+
+
+class Cite(Write):
+    transcriptions = serializers.ListField(child=Cited(), min_length=1, max_length=MAX_AT_ONCE)

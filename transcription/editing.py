@@ -1,0 +1,104 @@
+"""The one way to write to a text: lock it, change its rows, and bring its caches and status up to date."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from corpus.access import require
+from corpus.errors import Stale
+from corpus.history import Act, Fields
+from corpus.models import Event, Role
+from mdc.tree import Leaf, Text, map_leaves, sign_codes
+from mdc.writer import write
+from transcription import structure
+from transcription.models import Glyph, Region, Status, Transcription
+
+GLYPH_FIELDS = ("region_id", "box", "kind", "code", "marks", "modifiers", "reviewed_by_id")
+
+
+class Edit:
+    """Within an action. With a role of None it is the machine that writes, and needs no permission."""
+
+    def __init__(self, act: Act, transcription_id: int, role: Role | None, seen_version: int | None = None) -> None:
+        self.act = act
+        self.transcription = Transcription.objects.select_for_update(no_key=True).get(pk=transcription_id)
+        if role is None:
+            return
+        require(act.by, self.transcription.project_id, role)
+        if self.transcription.is_deleted:
+            raise self.stale("Somebody has removed this text, or joined it to another.")
+        if seen_version not in (None, self.transcription.version):
+            raise self.stale("This text has changed since you saw it.")
+
+    def stale(self, message: str) -> Stale:
+        return Stale(message, transcription=self.transcription.pk)
+
+    @cached_property
+    def glyphs(self) -> dict[int, Glyph]:
+        return self.transcription.glyphs.filter(is_deleted=False).in_bulk()
+
+    @cached_property
+    def regions(self) -> dict[int, Region]:
+        return self.transcription.regions.filter(is_deleted=False).in_bulk()
+
+    @cached_property
+    def text(self) -> Text:
+        """Assign to it to regroup. Leaves of glyphs that are deleted meanwhile drop out when it is saved."""
+        return structure.load(self.transcription.structure, self.glyphs)
+
+    def glyph(self, glyph_id: int, seen_version: int | None = None) -> Glyph:
+        if glyph_id not in self.glyphs:
+            raise self.stale("This sign has been deleted or read again since you saw it.")
+        if seen_version not in (None, self.glyphs[glyph_id].version):
+            raise self.stale("This sign has changed since you saw it.")
+        return self.glyphs[glyph_id]
+
+    def region(self, region_id: int) -> Region:
+        if region_id not in self.regions:
+            raise self.stale("This region has been removed or moved since you saw it.")
+        return self.regions[region_id]
+
+    def review(self, verb: str, glyph: Glyph, **values: Any) -> None:
+        """A person's change to a glyph, after which the machine leaves it alone."""
+        self.act.change(verb, glyph, **values, reviewed_by_id=self.act.by and self.act.by.pk, version=glyph.version + 1)
+
+    def add(self, glyphs: list[Glyph]) -> None:
+        self.glyphs |= {glyph.pk: glyph for glyph in Glyph.objects.bulk_create(glyphs)}
+        if self.act.by is not None:
+            Event.objects.bulk_create(self.act.event("add", glyph, None, snapshot(glyph)) for glyph in glyphs)
+
+    def delete(self, glyphs: Iterable[Glyph]) -> None:
+        self.text = self.text  # Read while every leaf still has its glyph.
+        for glyph in list(glyphs):
+            self.review("delete", self.glyphs.pop(glyph.pk), is_deleted=True)
+
+    def caches(self) -> Fields:
+        """The transcription's fields that follow from its tree and glyphs as they now stand."""
+
+        def current(leaf: Leaf) -> Leaf | None:
+            return leaf if leaf.ref is None else self.glyphs[leaf.ref].leaf if leaf.ref in self.glyphs else None
+
+        text = map_leaves(self.text, current)
+        return {"structure": structure.dump(text), "mdc": write(text), "signs": "-".join(sign_codes(text))}
+
+    def save(self, verb: str, **values: Any) -> int:
+        """Save what leaves the signs as they were."""
+        return self.act.change(verb, self.transcription, **values, version=self.transcription.version + 1)
+
+    def save_text(self, verb: str, **values: Any) -> int:
+        """Save a person's work on the text. If the text now reads otherwise, it must be submitted afresh."""
+        values = self.caches() | values
+        differs = any(
+            values.get(name, old := getattr(self.transcription, name)) != old for name in ("mdc", "attestation")
+        )
+        if differs or self.transcription.status == Status.DRAFT:
+            values |= {"status": Status.IN_REVIEW, "submitted_by_id": None}
+        return self.save(verb, **values)
+
+
+def snapshot(glyph: Glyph) -> Fields:
+    return {name: getattr(glyph, name) for name in GLYPH_FIELDS}
+
+
+def leaf_fields(leaf: Leaf) -> Fields:
+    return {"kind": leaf.kind.value, "code": leaf.code, "marks": sorted(leaf.marks), "modifiers": list(leaf.modifiers)}
