@@ -37,7 +37,7 @@ class Act:
         self.event(verb, subject, None, {name: getattr(subject, name) for name in names}).save()
         return int(subject.pk)
 
-    def change(self, verb: str, subject: InProject, **values: Any) -> int:
+    def change(self, verb: str, subject: InProject | Project, **values: Any) -> int:
         """Set and save the fields that differ, and record it."""
         after = {name: value for name, value in values.items() if getattr(subject, name) != value}
         if after:

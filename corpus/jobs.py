@@ -100,7 +100,7 @@ def run(job: Job) -> None:
             if _held(job).update(state=JobState.DONE, error=""):
                 commit()
     except JobFailed as failure:
-        _held(job).update(state=JobState.FAILED, error=str(failure))
+        _held(job).update(state=JobState.FAILED, due_at=timezone.now(), error=str(failure))
     except Exception as error:
         log.exception("Attempt %d at job %s failed", job.attempt, job)
         message = f"Medu met an error ({type(error).__name__}). The worker's log has the details."

@@ -14,9 +14,13 @@ class Refusals(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         """Before anything reads the body."""
         length = request.headers.get("Content-Length", "")
-        if length.isdecimal() and int(length) > settings.MAX_UPLOAD_BYTES:
+        size = int(length) if length.isdecimal() else 0
+        if size > settings.MAX_UPLOAD_BYTES:
             limit = settings.MAX_UPLOAD_BYTES // 2**20
             return _refused(request, f"One upload may hold at most {limit:,} MB. Send the files in several parts.", 413)
+        is_upload = request.content_type == "multipart/form-data"
+        if size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and not (is_upload and request.user.is_authenticated):
+            return _refused(request, "Sign in again first." if is_upload else "The request is over 2.5 MB.", 413)
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:

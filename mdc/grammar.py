@@ -11,7 +11,9 @@ from mdc.tree import Text
 
 
 class Grammar:
-    def __init__(self, name: str, builder: Transformer[Any, Text], opens: Collection[str], closes: Collection[str]):
+    def __init__(
+        self, name: str, builder: Transformer[Any, Text], opens: Collection[str], closes: Collection[str]
+    ) -> None:
         """`opens` and `closes` name the terminals that nest."""
         rules = files("mdc").joinpath(name).read_text(encoding="utf-8")
         self._lark = Lark(rules, start="text", parser="lalr", transformer=builder)

@@ -100,5 +100,7 @@ def search(query: str, limit: int = 24) -> list[str]:
     codes = sorted(basic() | EXTENDED, key=sort_key)
     by_mnemonic = [code for name, code in MNEMONICS.items() if name.lower() == words[0]]
     by_code = [code for code in codes if code.lower().startswith(" ".join(words))]
-    by_description = [code for code in codes if all(word in description(code).lower() for word in words)]
+    starts = [re.compile(rf"\b{re.escape(word)}", re.IGNORECASE) for word in words]
+    described = (code for code in codes if all(start.search(description(code)) for start in starts))
+    by_description = sorted(described, key=lambda code: len(description(code)))
     return list(dict.fromkeys([*exact, *by_mnemonic, *by_code, *by_description]))[:limit]

@@ -10,13 +10,14 @@ COMMANDS = {
     "serve": "Start the web server and the workers.",
     "worker": "Start workers alone, for a server that runs with --no-workers.",
     "read": "Read hieroglyphs from images or PDFs, with no server.",
-    "train": "Train a model.",
+    "train": "Train a model on labelled signs.",
+    "evaluate": "Measure how well a model names labelled signs.",
 }
 USAGE = "\n".join([
     "usage: medu COMMAND [--help]\n",
-    *(f"  {name:8}{summary}" for name, summary in COMMANDS.items()),
-    "  export  Write the MORTEXVAR CSV.",
-    "  help    List the other management commands.\n",
+    *(f"  {name:10}{summary}" for name, summary in COMMANDS.items()),
+    "  export    Write the MORTEXVAR CSV.",
+    "  help      List the other management commands.\n",
     "Every command that uses the database takes --data-dir DIR.",
 ])  # fmt: skip
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 def prepare(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for name in ("uploads", "cache", "cache/queue", "cache/incoming"):
+    for name in ("uploads", "models", "cache", "cache/queue", "cache/incoming"):
         (folder / name).mkdir(mode=0o700, exist_ok=True)
 
 

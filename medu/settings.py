@@ -16,7 +16,7 @@ env = environ.Env()
 
 DATA_DIR = Path(env.str("MEDU_DATA_DIR", "") or user_data_path("medu")).expanduser().absolute()
 data_folder.prepare(DATA_DIR)
-MEDIA_ROOT, CACHE_DIR = DATA_DIR / "uploads", DATA_DIR / "cache"
+MEDIA_ROOT, MODELS_DIR, CACHE_DIR = DATA_DIR / "uploads", DATA_DIR / "models", DATA_DIR / "cache"
 SECRET_KEY = env.str("MEDU_SECRET_KEY", "") or data_folder.secret_key(DATA_DIR)
 DEBUG = env.bool("MEDU_DEBUG", False)
 EXTRA_FONT = Path(env.str("MEDU_FONT")) if env.str("MEDU_FONT", "") else None

@@ -32,7 +32,7 @@ def png() -> bytes:
     rng = Random(7)
     frame = Box(MARGIN, TOP - 1.2, MARGIN + PITCH * len(TEXTS), TOP + 2 * SECTION)
     sheet = Sheet(frame.x2 + MARGIN, frame.y2 + 1.4)
-    hand = Hand(rng, [Typeface(font.bundled_path())], Style.TYPE, pen=0.015, unrest=0.4)
+    hand = Hand(rng, [Typeface(font.bundled_path())], Style.TYPE, pen=0.015, unrest=0.4, turning=0)
     lettering = ImageFont.load_default(LETTERING_SIZE)
     assert isinstance(lettering, ImageFont.FreeTypeFont)
     pen = Pen(rng, sheet, lettering, 0.035)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Lock
-from typing import Protocol
+from typing import BinaryIO, Protocol
 
 import numpy as np
 import pypdfium2
@@ -47,8 +47,7 @@ def open_document(path: Path) -> Iterator[Document]:
         raise UnreadableFile(f"The file cannot be opened: {error.strerror}.") from error
     if not head:
         raise UnreadableFile("The file is empty.")
-    document: Document = _Pdf(path) if b"%PDF-" in head else _Picture(path)
-    with closing(document):
+    with path.open("rb") as file, closing(_Pdf(path) if b"%PDF-" in head else _Picture(file)) as document:
         if document.page_count > MAX_PAGES:
             raise UnreadableFile(f"The file has more than {MAX_PAGES:,} pages. Split it into parts.")
         yield document
@@ -79,14 +78,11 @@ def _check_size(width: float, height: float) -> None:
 
 
 class _Picture:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, file: BinaryIO) -> None:
+        # Given a path, Pillow maps an uncompressed TIFF into memory, and scrambles it if it is also rotated.
         with _decoding():
-            self._image = Image.open(path, formats=FORMATS)
-            try:
-                self._frames = self._page_frames() or [0]
-            except BaseException:
-                self.close()
-                raise
+            self._image = Image.open(file, formats=FORMATS)
+            self._frames = self._page_frames() or [0]
         self.page_count = len(self._frames)
 
     def _page_frames(self) -> list[int]:

@@ -14,7 +14,7 @@ GLYPH_KINDS = [kind.value for kind in Kind if kind is not Kind.SPACE]
 
 class Status(models.TextChoices):
     DRAFT = "draft"  # Nobody has touched the machine's reading.
-    IN_REVIEW = "in_review"
+    IN_REVIEW = "in_review", "In review"
     SUBMITTED = "submitted"
     VERIFIED = "verified"
 

@@ -16,5 +16,5 @@ def typeset(text: Text, like: Region | None = None) -> str:
         layout=Layout((like and like.layout) or Layout.LINE),
         facing=Facing((like and like.faces) or Facing.LEFT),
         retrograde=bool(like and like.retrograde),
-        quadrat_px=44,
+        quadrat_px=52,
     )

@@ -7,6 +7,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from corpus import access
+from corpus.actions.people import installed_models
 from corpus.forms import EditionForm, UploadForm
 from corpus.models import Edition, Job, Page, Role
 from corpus.models.jobs import UNFINISHED, JobState
@@ -31,6 +32,7 @@ def project(request: HttpRequest, pk: int) -> HttpResponse:
         "exported": counts["exported"],
         "is_busy": project.job_set.filter(state__in=UNFINISHED, upload__isnull=True, page__isnull=True).exists(),
         "form": EditionForm(),
+        "models": installed_models(),
     }
     return render(request, "project.html", context)
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.core.files import File
-from django.utils import timezone
 
 from corpus import jobs
 from corpus.access import require
@@ -112,12 +111,20 @@ def number_page(act: Act, page: Page, number: int | None) -> int:
 
 @action
 def retry_job(act: Act, job: Job) -> int:
+    return act.change("retry", _failed(act, job), state=JobState.WAITING, attempt=0, error="")
+
+
+@action
+def dismiss_job(act: Act, job: Job) -> int:
+    return act.change("dismiss", _failed(act, job), state=JobState.DISMISSED)
+
+
+def _failed(act: Act, job: Job) -> Job:
     require(act.by, job.project_id, Role.EDITOR)
-    if not Job.objects.filter(pk=job.pk, state=JobState.FAILED).update(
-        state=JobState.WAITING, attempt=0, error="", due_at=timezone.now()
-    ):
-        raise Refusal("This job has not failed.")
-    return act.created("retry", job, "kind")
+    job = Job.objects.select_for_update().get(pk=job.pk)
+    if job.state != JobState.FAILED:
+        raise Refusal("Somebody has already seen to this.")
+    return job
 
 
 def _locked(edition: Edition) -> Edition:

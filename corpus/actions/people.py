@@ -3,6 +3,7 @@
 import secrets
 from datetime import timedelta
 
+from django.conf import settings
 from django.utils import timezone
 
 from corpus import jobs
@@ -40,6 +41,19 @@ def create_sample_project(act: Act) -> int:
     project_id = create_project(act, "Sample project")
     jobs.enqueue(MAKE_SAMPLE, project_id, Queue.NOW, user_id=act.by and act.by.pk)
     return project_id
+
+
+def installed_models() -> list[str]:
+    return sorted(path.parent.name for path in settings.MODELS_DIR.glob("*/signs.npz"))
+
+
+@action
+def choose_model(act: Act, project: Project, model: str) -> int:
+    """For what is read from now on."""
+    require(act.by, project.pk, Role.LEAD)
+    if model and model not in installed_models():
+        raise Refusal(f"No model named {model} is installed.")
+    return act.change("choose_model", project, model=model)
 
 
 @action

@@ -13,6 +13,7 @@ class JobState(models.TextChoices):
     RUNNING = "running"
     DONE = "done"
     FAILED = "failed"
+    DISMISSED = "dismissed"  # It failed, and somebody has taken note.
 
 
 class Queue(models.TextChoices):

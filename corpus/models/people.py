@@ -27,6 +27,7 @@ class Role(models.IntegerChoices):
 
 class Project(models.Model):
     name = models.CharField(max_length=120)
+    model = models.CharField(max_length=100, blank=True, help_text="A folder in MODELS_DIR; blank for the shipped one.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -1,6 +1,7 @@
 """Adding editions and files, and serving pages' tiles."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from django.contrib import messages
@@ -11,6 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from corpus import access
 from corpus.actions import editions
 from corpus.forms import EditionForm, UploadForm
+from corpus.history import Act
 from corpus.models import Edition, Job, Page
 from corpus.views.posting import act_of, cleaned
 from scans.pyramid import thumbnail_path, tile_path
@@ -34,10 +36,14 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
-def retry_job(request: HttpRequest, pk: int) -> HttpResponse:
+def settle_job(request: HttpRequest, pk: int, settle: Callable[[Act, Job], int]) -> HttpResponse:
     job = access.get_visible(request, Job.objects.all(), pk)
-    editions.retry_job(act_of(request), job)
+    settle(act_of(request), job)
     return redirect(job.upload.edition if job.upload else job.project)
+
+
+retry_job = partial(settle_job, settle=editions.retry_job)
+dismiss_job = partial(settle_job, settle=editions.dismiss_job)
 
 
 @require_safe

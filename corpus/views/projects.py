@@ -33,6 +33,13 @@ def create_sample(request: HttpRequest) -> HttpResponse:
     return redirect("project", people.create_sample_project(act_of(request)))
 
 
+@require_POST
+def choose_model(request: HttpRequest, pk: int) -> HttpResponse:
+    people.choose_model(act_of(request), access.get_project(request, pk), request.POST.get("model", ""))
+    messages.success(request, "Pages and regions that are read from now on will use this model.")
+    return redirect("project", pk)
+
+
 @never_cache
 def members(request: HttpRequest, pk: int) -> HttpResponse:
     project, link = access.get_project(request, pk), None

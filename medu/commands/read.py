@@ -64,9 +64,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--layout", type=Layout, choices=list(Layout))
     parser.add_argument("--faces", type=Facing, choices=list(Facing))
     parser.add_argument("--format", choices=list(WRITERS), default="text")
-    parser.add_argument(
-        "--model", metavar="DIR", type=_model_folder, default=SHIPPED, help="a folder that `medu train` wrote"
-    )
+    add_model(parser)
+
+
+def add_model(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", metavar="DIR", type=_model_folder, default=SHIPPED, help="made by `medu train`")
 
 
 def run(options: Namespace) -> int:

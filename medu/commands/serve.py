@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--port", type=int, default=8000)
     parser.add_argument("--data-dir", metavar="DIR", help="where everything is kept; also MEDU_DATA_DIR")
     parser.add_argument("--no-workers", action="store_true", help="when `medu worker` runs elsewhere")
-    worker.add_arguments(parser)
+    worker.add_readers(parser)
 
 
 def run(options: Namespace) -> int:
@@ -63,10 +63,8 @@ def _announce(host: str, port: int) -> bool:
         socket.create_connection((host, port), timeout=1).close()
     except OSError:
         return False
-    print(f"Medu is at {settings.PUBLIC_URL}/ and keeps its data in {settings.DATA_DIR}. Ctrl-C stops it.", flush=True)
+    lines = [f"Medu is at {settings.PUBLIC_URL}/ and keeps its data in {settings.DATA_DIR}. Ctrl-C stops it."]
     if path := first_account.path():
-        print(
-            f"Create the first account with this link, which works once:\n\n    {settings.PUBLIC_URL}{path}\n",
-            flush=True,
-        )
+        lines += ["Create the first account with this link, which works once:", f"\n    {settings.PUBLIC_URL}{path}\n"]
+    print("\n".join(lines), flush=True)
     return True

@@ -2,9 +2,13 @@
 
 import logging
 import os
+import socket
+import time
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 import django
+from django.conf import settings
 from django.db import DatabaseError, connection
 from kombu.exceptions import OperationalError
 
@@ -12,15 +16,22 @@ from medu.supervisor import Command, supervise
 
 log = logging.getLogger(__name__)
 
+LONGEST_SILENCE = 30  # Seconds since the last sweep that went through.
+
+
+def add_readers(parser: ArgumentParser) -> None:
+    spare_cores = min(max((os.cpu_count() or 1) - 1, 1), 4)
+    parser.add_argument("--readers", metavar="N", type=int, default=spare_cores, help="pages read at once")
+
 
 def add_arguments(parser: ArgumentParser) -> None:
-    spare_cores = min(max((os.cpu_count() or 1) - 1, 1), 4)
-    parser.add_argument(
-        "--readers", metavar="N", type=int, default=spare_cores, help="pages read at once (default: %(default)s)"
-    )
+    add_readers(parser)
+    parser.add_argument("--check", action="store_true", help="exit 1 unless this machine's workers are running")
 
 
 def run(options: Namespace) -> int:
+    if options.check:
+        return 0 if _pulse().exists() and time.time() - _pulse().stat().st_mtime < LONGEST_SILENCE else 1
     django.setup()
     supervise(workers(options.readers), sweep)
     return 0
@@ -28,14 +39,12 @@ def run(options: Namespace) -> int:
 
 def workers(readers: int) -> list[Command]:
     """Each queue has workers of its own, so that a person never waits behind a volume."""
-    os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "C_FORCE_ROOT": "1"}
+    os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    celery = ["celery", "--quiet", "--app=medu.celery", "worker", "--without-gossip", "--without-mingle"]
     return [
-        [
-            "celery", "--quiet", "--app", "medu.celery", "worker", "--queues", queue, "--hostname", f"{queue}-{os.getpid()}@%h",
-            "--concurrency", str(max(count, 1)), "--without-gossip", "--without-mingle", "--without-heartbeat",
-        ]
-        for queue, count in (("now", 1), ("bulk", readers))
-    ]  # fmt: skip
+        [*celery, "--without-heartbeat", f"--queues={queue}", f"--hostname={queue}@%h", f"--concurrency={count}"]
+        for queue, count in (("now", 1), ("bulk", max(readers, 1)))
+    ]
 
 
 def sweep() -> None:
@@ -43,6 +52,11 @@ def sweep() -> None:
 
     try:
         jobs.sweep()
+        _pulse().touch()
     except (DatabaseError, OperationalError, OSError) as error:
         log.warning("Jobs cannot be woken just now: %s", error)
         connection.close()
+
+
+def _pulse() -> Path:
+    return Path(settings.CACHE_DIR, f"pulse-{socket.gethostname()}")

@@ -85,6 +85,7 @@ class BandReader:
 
         text = map_leaves(text, final)
         written = boxes[: len(boxes) - len(notes)] or [band.stretch(band.start, band.end, 0)]
+        written += [ring for ring in self._rings if any(ring.holds(*box.centre) for box in written)]
         box = self.view.to_page(Box.around(written).grown(0.1 * INK_QUADRAT))
         return Region(box, band.layout, faces, tuple(ordered), text, self.view.quadrat)
 

@@ -1,5 +1,6 @@
 """Finds the columns and lines of a page from the axes that the detector draws through them."""
 
+import math
 from dataclasses import dataclass, field
 
 import cv2
@@ -14,6 +15,7 @@ REACH = 0.75  # From a sign's centre to its axis.
 LONGEST_GAP = {Layout.COLUMN: 2.2, Layout.LINE: 3.5}
 WORST_ALIGNMENT = 0.55
 LEAST_ODD_LENGTH = 4  # Of a line on a page of columns, and the other way round.
+LEAST_OWN_LENGTH = 3  # Of a second band in a given region.
 HALF_BREADTH = 0.5
 _AXES = {Layout.COLUMN: Area.COLUMN_AXIS, Layout.LINE: Area.LINE_AXIS}
 
@@ -29,10 +31,12 @@ class Band:
     def point(self, along: float, across: float) -> tuple[float, float]:
         return (across, along) if self.layout is Layout.COLUMN else (along, across)
 
+    def middle_at(self, along: float) -> float:
+        return float(np.interp(along, *zip(*self.axis, strict=True)))
+
     def stretch(self, start: float, end: float, half_breadth: float) -> Box:
         """The box of the part from start to end."""
-        alongs, acrosses = zip(*self.axis, strict=True)
-        middles = np.interp([start, end], alongs, acrosses).tolist()
+        middles = self.middle_at(start), self.middle_at(end)
         return Box(*self.point(start, min(middles) - half_breadth), *self.point(end, max(middles) + half_breadth))
 
     @property
@@ -74,7 +78,34 @@ def find_bands(survey: Survey, layout: Layout | None = None) -> list[Band]:
             bands[owner_of[nearest[cell]] - 1].detections.append(detection)
         elif detection.score > SURE_SCORE:
             bands.append(band_of(detection.box, usual, [detection]))
-    return _joined(bands, survey)
+    return joined(bands, survey)
+
+
+def bands_within(survey: Survey, box: Box, layout: Layout) -> list[Band]:
+    """The bands of a given region, in order across it, with the detections whose centres it holds.
+
+    It is nearly always one. The box around a skewed column takes in corners of its neighbours, which are left out.
+    """
+    single = band_of(box, layout, [d for d in survey.detections if box.holds(*d.box.centre)])
+    own: list[Band] = []
+    for band in find_bands(survey, layout):
+        alongs = np.arange(max(band.start, single.start), min(band.end, single.end), CELL).tolist()
+        acrosses = np.interp(alongs, *zip(*band.axis, strict=True)).tolist()
+        inside = [box.holds(*band.point(*point)) for point in zip(alongs, acrosses, strict=True)]
+        if len(inside) * CELL < LEAST_OWN_LENGTH * INK_QUADRAT:
+            continue
+        if sum(inside) < 0.75 * len(inside):
+            strangers = set(band.detections)
+            single.detections = [d for d in single.detections if d not in strangers]
+        else:
+            own.append(Band(layout, list(zip(alongs, acrosses, strict=True))))
+    own = sorted(joined(own, None, math.inf), key=lambda band: band.axis[0][1])
+    if len(own) < 2:
+        return [single]
+    for detection in single.detections:
+        along, across = single.point(*detection.box.centre)
+        min(own, key=lambda band: abs(band.middle_at(along) - across)).detections.append(detection)
+    return own
 
 
 def _add_axes(mask: Bytes, layout: Layout, least_length: float, owners: np.ndarray, bands: list[Band]) -> None:
@@ -98,26 +129,27 @@ def _add_axes(mask: Bytes, layout: Layout, least_length: float, owners: np.ndarr
         owners[y : y + length, x : x + width][own] = len(bands)
 
 
-def _joined(bands: list[Band], survey: Survey) -> list[Band]:
-    """With each band that carries another on, and no rule between them, made one with it."""
-    joined: list[Band] = []
+def joined(bands: list[Band], survey: Survey | None, longest_gap: float | None = None) -> list[Band]:
+    """With each band that carries another on, made one with it, unless the survey shows a rule between."""
+    wholes: list[Band] = []
     for band in sorted(bands, key=lambda band: band.start):
-        earlier = next((other for other in reversed(joined) if _continues(other, band, survey)), None)
+        reach = band.start - (longest_gap or LONGEST_GAP[band.layout]) * INK_QUADRAT
+        earlier = next((b for b in reversed(wholes) if b.end > reach and _continues(b, band, survey)), None)
         if earlier is None:
-            joined.append(band)
+            wholes.append(band)
         else:
             earlier.axis += [point for point in band.axis if point[0] > earlier.end]
             earlier.detections += band.detections
-    return joined
+    return wholes
 
 
-def _continues(first: Band, second: Band, survey: Survey) -> bool:
-    if first.layout is not second.layout or second.start - first.end > LONGEST_GAP[first.layout] * INK_QUADRAT:
+def _continues(first: Band, second: Band, survey: Survey | None) -> bool:
+    if first.layout is not second.layout:
         return False
     middle = next((across for along, across in first.axis if along >= second.start), first.axis[-1][1])
     if abs(middle - second.axis[0][1]) > WORST_ALIGNMENT * INK_QUADRAT:
         return False
-    if second.start <= first.end:
+    if survey is None or second.start <= first.end:
         return True
     between = survey.mask(Area.RULE, first.stretch(first.end - CELL, second.start + CELL, 0.2 * INK_QUADRAT))
     return bool(between.any(axis=0 if first.layout is Layout.COLUMN else 1).mean() < 0.7)

@@ -17,7 +17,7 @@ DETECTOR_QUADRAT = 36
 DETECTOR_STRIDE = 4
 DETECTOR_MULTIPLE = 16  # Of the input's height and width.
 
-CROP_SIZE = 48
+CROP_SIZE, PAPER_CROP_SIZE = 48, 100
 CROP_MARGIN = 0.12  # Quadrats.
 EMBEDDING_SIZE = 128
 
@@ -71,6 +71,15 @@ def crop(ink: Bytes, box: Box, quadrat: float, *, mirror: bool = False, turn: Fl
     matrix = np.array([[a, b, x - 0.5 - (a + b) * middle], [c, d, y - 0.5 - (c + d) * middle]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return np.asarray(cv2.warpAffine(ink, matrix, (CROP_SIZE, CROP_SIZE), flags=flags), np.uint8)
+
+
+def framed_crop(ink: Bytes, box: Box, *, mirror: bool = False) -> Bytes:
+    """The input of the OCR-PT-CT paper's methods: the box alone, enlarged to fit a square."""
+    x1, y1, x2, y2 = (max(edge, 0) for edge in box.grown(1).rounded())
+    patch = ink[y1:y2, x1:x2]
+    patch = resized(patch, 0.9 * PAPER_CROP_SIZE / max(patch.shape)) if patch.size else np.zeros((1, 1), np.uint8)
+    spare = [PAPER_CROP_SIZE - side for side in patch.shape]
+    return np.pad(patch[:, ::-1] if mirror else patch, [(side // 2, side - side // 2) for side in spare])
 
 
 def resized(image: Bytes, factor: float) -> Bytes:

@@ -1,5 +1,6 @@
 """Runs the detector on ink, and turns its cells into boxes and areas."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
@@ -18,7 +19,7 @@ from recognition.engine.contract import (
     Floats,
     resized,
 )
-from recognition.engine.model import Network
+from recognition.engine.network import Network
 
 CELL = DETECTOR_STRIDE * INK_QUADRAT / DETECTOR_QUADRAT  # A cell's side, in pixels of ink.
 BAND, OVERLAP = 768, 64  # Rows of input at a time, which bounds memory, and rows of context around them.
@@ -26,7 +27,7 @@ LEAST_SCORE = 0.15
 SURE_SCORE = 0.5
 SAME_BOX = 0.55  # The overlap at which two boxes are one, after each has grown by SLACK.
 SLACK = 0.05 * INK_QUADRAT  # Without it, two boxes on one thin stroke would barely overlap.
-_NOTHING = -8.0
+NOTHING = -8.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +60,9 @@ class Survey:
         return [Box(x, y, x + w, y + h).scaled(CELL) for x, y, w, h, cells in stats if cells >= least]
 
 
+Segmenter = Callable[[Bytes], Survey]
+
+
 def cells_of(box: Box) -> tuple[slice, slice]:
     x1, y1, x2, y2 = (max(round(edge / CELL), 0) for edge in box)
     return slice(y1, max(y2, y1 + 1)), slice(x1, max(x2, x1 + 1))
@@ -85,7 +89,7 @@ def _cells(network: Network, ink: Bytes) -> Floats:
     """The network's output for the whole image. Blank margins are not run."""
     padded = np.pad(ink, [(0, -side % DETECTOR_MULTIPLE) for side in ink.shape])
     height, width = padded.shape
-    cells = np.full((CHANNELS, height // DETECTOR_STRIDE, width // DETECTOR_STRIDE), _NOTHING, np.float32)
+    cells = np.full((CHANNELS, height // DETECTOR_STRIDE, width // DETECTOR_STRIDE), NOTHING, np.float32)
     for top in range(0, height, BAND):
         x, y, w, h = cv2.boundingRect((padded[top : top + BAND] > 100).view(np.uint8))
         if not w:

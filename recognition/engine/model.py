@@ -1,24 +1,26 @@
-"""A trained model: a folder of two ONNX networks and a table of signs. None of it can run code."""
+"""A trained model: a folder of ONNX networks and a table of signs. None of it can run code."""
 
 import hashlib
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
+from recognition.engine import components, detector
 from recognition.engine.contract import Floats
+from recognition.engine.detector import Segmenter
+from recognition.engine.network import Network
 
 SHIPPED = Path(__file__).with_name("shipped")
-FILES = DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE = "detector.onnx", "embedder.onnx", "signs.npz"
+DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE = "detector.onnx", "embedder.onnx", "signs.npz"
 
 
 @dataclass(frozen=True)
 class SignTable:
     codes: NDArray[np.str_]
-    prototypes: Floats  # Unit vectors, by rank and then class: a class that has fewer repeats its first.
+    prototypes: Floats  # By rank and then class: a class that has fewer repeats its first.
     log_frequencies: Floats
     affinities: Floats  # [a, b]: the log of how much likelier b is after a than anywhere.
     sharpness: Floats  # One number, which turns cosines into calibrated log-odds.
@@ -37,19 +39,6 @@ class SignTable:
         return {code: index for index, code in enumerate(self.codes.tolist())}
 
 
-class Network:
-    def __init__(self, path: Path, threads: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
-        options.enable_mem_pattern = False  # It would keep a block of memory for every size of input.
-        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-
-    def __call__(self, images: NDArray[np.uint8]) -> Floats:
-        """`images` is a batch of ink images."""
-        batch = np.multiply(images[:, None], 1 / 255, dtype=np.float32)
-        return np.asarray(self._session.run(None, {"input": batch})[0])
-
-
 class Model:
     """Each part loads on first use, since ONNX Runtime must not be carried across a fork."""
 
@@ -57,11 +46,13 @@ class Model:
         self.folder, self._threads = folder, threads
 
     def exists(self) -> bool:
-        return all((self.folder / name).is_file() for name in FILES)
+        return all((self.folder / name).is_file() for name in (EMBEDDER_FILE, TABLE_FILE))
 
     @cached_property
-    def detector(self) -> Network:
-        return Network(self.folder / DETECTOR_FILE, self._threads)
+    def segmenter(self) -> Segmenter:
+        """A model with no detector segments as the OCR-PT-CT paper does."""
+        path = self.folder / DETECTOR_FILE
+        return partial(detector.survey, Network(path, self._threads)) if path.exists() else components.survey
 
     @cached_property
     def embedder(self) -> Network:
@@ -74,5 +65,5 @@ class Model:
     @cached_property
     def version(self) -> str:
         """Made from the files' contents, so that two models never share one."""
-        contents = b"".join((self.folder / name).read_bytes() for name in FILES)
-        return hashlib.sha256(contents).hexdigest()[:12]
+        paths = (self.folder / name for name in (DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE))
+        return hashlib.sha256(b"".join(path.read_bytes() for path in paths if path.exists())).hexdigest()[:12]

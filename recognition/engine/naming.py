@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mdc.geometry import Box
-from recognition.engine.contract import EMBEDDING_SIZE, INK_QUADRAT, JUNK, NOTE, Bytes, Floats, crop
-from recognition.engine.model import Model, Network, SignTable
+from recognition.engine.contract import INK_QUADRAT, JUNK, NOTE, PAPER_CROP_SIZE, Bytes, Floats, crop, framed_crop
+from recognition.engine.model import Model, SignTable
+from recognition.engine.network import Network
 
 BATCH = 32
 TOP = 5
@@ -34,9 +36,12 @@ class Shortlists:
         )
 
 
-def embed(embedder: Network, crops: Sequence[Bytes]) -> Floats:
-    batches = [embedder(np.stack(crops[start : start + BATCH])) for start in range(0, len(crops), BATCH)]
-    return np.vstack(batches) if batches else np.zeros((0, EMBEDDING_SIZE), np.float32)
+def embed(embedder: Network, ink: Bytes, boxes: Sequence[Box], *, mirror: bool) -> Floats:
+    """Networks know signs that face left, so one that faces right is mirrored."""
+    cut = framed_crop if embedder.input_side == PAPER_CROP_SIZE else partial(crop, quadrat=INK_QUADRAT)
+    batches = (boxes[start : start + BATCH] for start in range(0, len(boxes), BATCH))
+    embeddings = (embedder(np.stack([cut(ink, box, mirror=mirror) for box in batch])) for batch in batches)
+    return np.vstack([np.zeros((0, embedder.output_size), np.float32), *embeddings])
 
 
 def cosines(table: SignTable, embeddings: Floats) -> Floats:
@@ -45,19 +50,21 @@ def cosines(table: SignTable, embeddings: Floats) -> Floats:
 
 
 def shortlists(model: Model, ink: Bytes, boxes: Sequence[Box], *, mirror: bool) -> Shortlists:
-    return ranked(model.table, embed(model.embedder, [crop(ink, box, INK_QUADRAT, mirror=mirror) for box in boxes]))
+    return ranked(model.table, embed(model.embedder, ink, boxes, mirror=mirror))
 
 
 def ranked(table: SignTable, embeddings: Floats) -> Shortlists:
-    odds = np.exp(table.sharpness * (cosines(table, embeddings) - 0.5) + FREQUENCY_WEIGHT * table.log_frequencies)
+    logits = table.sharpness * cosines(table, embeddings) + FREQUENCY_WEIGHT * table.log_frequencies
+    highest = logits.max(axis=1)
+    odds = np.exp(np.maximum(logits - highest[:, None], -60))
     total = odds.sum(axis=1)
-    junk, writing = (odds[:, table.index[code]] / total for code in (JUNK, NOTE))
-    odds[:, [table.index[JUNK], table.index[NOTE]]] = 0
-    as_sign = odds.sum(axis=1, keepdims=True)
-    classes = np.argpartition(-odds, SHORTLIST, axis=1)[:, :SHORTLIST]
-    return Shortlists(
-        *_best_first(classes, np.take_along_axis(odds, classes, 1) / as_sign), junk, writing, np.log(as_sign[:, 0])
-    )
+    junk, writing = (odds[:, table.codes == code].sum(axis=1) / total for code in (JUNK, NOTE))
+    odds[:, np.isin(table.codes, (JUNK, NOTE))] = 0
+    as_sign = odds.sum(axis=1)
+    length = min(SHORTLIST, int(np.isin(table.codes, (JUNK, NOTE), invert=True).sum()))
+    classes = np.argpartition(-odds, length - 1, axis=1)[:, :length]
+    probabilities = np.take_along_axis(odds, classes, 1) / as_sign[:, None]
+    return Shortlists(*_best_first(classes, probabilities), junk, writing, np.log(as_sign) + highest)
 
 
 def in_context(table: SignTable, lists: Shortlists) -> Shortlists:

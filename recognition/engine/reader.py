@@ -1,26 +1,26 @@
 """The engine's front door: an upright image in, regions with their signs out."""
 
-import math
 from collections import defaultdict
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
 from mdc.geometry import Box, Facing, Layout
 from mdc.tree import Kind
 from recognition.engine.band_reading import CLEAR_FACING, BandReader
-from recognition.engine.bands import Band, band_of, find_bands, usual_layout
+from recognition.engine.bands import Band, bands_within, find_bands, usual_layout
 from recognition.engine.contract import INK_QUADRAT, Bytes
-from recognition.engine.detector import scale_error
 from recognition.engine.ink import grey, guess_quadrat
 from recognition.engine.model import Model
 from recognition.engine.results import Region
-from recognition.engine.view import view_of_page, view_of_region, whole
+from recognition.engine.sections import in_sections
+from recognition.engine.view import View, other_scales, view_of_page, view_of_region, whole
 
 ELONGATED = 1.6  # A region this much longer than it is broad runs the long way.
-OTHER_SCALE = 0.4  # The log of the ratio at which a band is read again at a scale of its own.
-LEAST_EVIDENCE = 0.7  # Summed confidence, below which a found region is taken for stray marks.
+LEAST_EVIDENCE, LEAST_EVIDENCE_EACH = 0.45, 0.3  # Summed confidence that a found region needs.
 NOTE_REACH = 1.15  # Quadrats from a band's axis.
+_TEXT = (Kind.SIGN, Kind.LACUNA)
 
 
 class OutsideImage(ValueError):
@@ -37,23 +37,23 @@ class Reader:
         guess = guess_quadrat(scan)
         if guess is None:
             return []
-        view = view_of_page(self.model.detector, scan, guess)
+        view = view_of_page(self.model.segmenter, scan, guess)
+        regions = self._read_view(image, view, layout, faces)
+        for box, quadrat in other_scales(view):
+            larger = self._read_view(image, view_of_region(self.model.segmenter, scan, box, quadrat), layout, faces)
+            inside, outside = ([r for r in regions if box.holds(*r.box.centre) is side] for side in (True, False))
+            regions = outside + max(inside, [r for r in larger if box.holds(*r.box.centre)], key=_evidence)
+        return _row_by_row([replace(region, box=region.box.clipped(whole(scan))) for region in regions])
+
+    def _read_view(self, image: Bytes, view: View, layout: Layout | None, faces: Facing | None) -> list[Region]:
         reader = BandReader(self.model, image, view)
-        bands = find_bands(view.survey, layout)
+        bands = in_sections(find_bands(view.survey, layout), reader.notes, view.survey)
         notes = _notes_by_band(reader.notes, bands)
         # A few symmetrical signs face the way that the rest of the page does.
-        expected = (
-            float(np.clip(sum(d.rightwards * d.score for d in view.survey.detections) / 10, -1, 1)) * CLEAR_FACING / 2
-        )
-        regions = []
-        for index, band in enumerate(bands):
-            region = reader.read(band, notes[index], faces, expected)
-            error = scale_error(band.detections) or 0
-            if abs(error) > OTHER_SCALE and len(band.detections) > 5:
-                region = self._read_box(image, scan, region.box, band.layout, faces, view.quadrat * math.exp(error))
-            if _is_text(region):
-                regions.append(replace(region, box=region.box.clipped(whole(scan))))
-        return _row_by_row(regions)
+        rightwards = sum(detection.rightwards * detection.score for detection in view.survey.detections)
+        expected = float(np.clip(rightwards / 10, -1, 1)) * CLEAR_FACING / 2
+        regions = (reader.read(band, notes[index], faces, expected) for index, band in enumerate(bands))
+        return [region for region in regions if _is_text(region)]
 
     def read_region(
         self,
@@ -64,7 +64,7 @@ class Reader:
         *,
         retrograde: bool = False,
     ) -> Region:
-        """Read the signs whose centres the box holds, as one column or line."""
+        """Read the signs whose centres the box holds. Several columns or lines in it are read one after another."""
         inside = box.clipped(whole(image))
         if min(inside.width, inside.height) < 2:
             raise OutsideImage(
@@ -91,13 +91,17 @@ class Reader:
         guess: float,
         retrograde: bool = False,
     ) -> Region:
-        view = view_of_region(self.model.detector, scan, box, guess)
+        view = view_of_region(self.model.segmenter, scan, box, guess)
         reader, inside = BandReader(self.model, image, view), view.to_ink(box)
-        detections = [d for d in view.survey.detections if inside.holds(*d.box.centre)]
-        band = band_of(inside, layout or _long_way(box) or usual_layout(view.survey, inside), detections)
-        return reader.read(
-            band, [note for note in reader.notes if inside.holds(*note.centre)], faces, retrograde=retrograde
-        )
+        bands = bands_within(view.survey, inside, layout or _long_way(box) or usual_layout(view.survey, inside))
+        notes = [note for note in reader.notes if inside.holds(*note.centre)]
+        if len(bands) == 1:
+            return reader.read(bands[0], notes, faces, retrograde=retrograde)
+        beside = _notes_by_band(notes, bands)
+        faces = faces or reader.read(max(bands, key=lambda band: len(band.detections)), [], None).faces
+        parts = [reader.read(band, beside[index], faces, retrograde=retrograde) for index, band in enumerate(bands)]
+        runs_leftwards = parts[0].layout is Layout.COLUMN and (faces is Facing.RIGHT) != retrograde
+        return reduce(Region.followed_by, reversed(parts) if runs_leftwards else parts)
 
 
 def _long_way(box: Box) -> Layout | None:
@@ -106,8 +110,14 @@ def _long_way(box: Box) -> Layout | None:
     return Layout.LINE if box.width > ELONGATED * box.height else None
 
 
+def _evidence(regions: list[Region]) -> float:
+    return sum(glyph.confidence for region in regions for glyph in region.glyphs if glyph.kind in _TEXT)
+
+
 def _is_text(region: Region) -> bool:
-    return sum(glyph.confidence for glyph in region.glyphs if glyph.kind in (Kind.SIGN, Kind.LACUNA)) > LEAST_EVIDENCE
+    """Stray marks and misread lettering give few signs, or doubtful ones."""
+    count = sum(glyph.kind in _TEXT for glyph in region.glyphs)
+    return _evidence([region]) > LEAST_EVIDENCE + LEAST_EVIDENCE_EACH * count
 
 
 def _notes_by_band(notes: list[Box], bands: list[Band]) -> dict[int, list[Box]]:
@@ -118,7 +128,7 @@ def _notes_by_band(notes: list[Box], bands: list[Band]) -> dict[int, list[Box]]:
         for index, band in enumerate(bands):
             along, across = band.point(*note.centre)
             if band.start - (0.1 if band.layout is Layout.COLUMN else 0.5) * INK_QUADRAT <= along <= band.end:
-                distances.append((abs(band.point(*band.stretch(along, along, 0).centre)[1] - across), index))
+                distances.append((abs(band.middle_at(along) - across), index))
         if distances and min(distances)[0] < NOTE_REACH * INK_QUADRAT:
             found[min(distances)[1]].append(note)
     return found

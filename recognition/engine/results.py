@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from mdc.geometry import Box, Facing, Layout
-from mdc.tree import Kind, Mark, Text
+from mdc.tree import Kind, Mark, Text, map_leaves
 from mdc.writer import write
 
 
@@ -54,6 +54,12 @@ class Region:
         """With every box scaled, then moved."""
         glyphs = tuple(replace(glyph, box=glyph.box.scaled(factor).moved(dx, dy)) for glyph in self.glyphs)
         return replace(self, box=self.box.scaled(factor).moved(dx, dy), glyphs=glyphs, quadrat=self.quadrat * factor)
+
+    def followed_by(self, other: "Region") -> "Region":
+        more = map_leaves(other.text, lambda leaf: replace(leaf, ref=len(self.glyphs) + (leaf.ref or 0)))
+        return replace(
+            self, box=Box.around([self.box, other.box]), glyphs=self.glyphs + other.glyphs, text=self.text + more
+        )
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -8,12 +8,12 @@ import numpy as np
 
 from mdc.geometry import Box
 from recognition.engine.contract import INK_QUADRAT, Bytes, resized
-from recognition.engine.detector import Survey, scale_error, survey
+from recognition.engine.detector import CELL, Segmenter, Survey, cells_of, scale_error
 from recognition.engine.ink import ink_of
-from recognition.engine.model import Network
 
 CLOSE_ENOUGH = 0.07  # As the log of a ratio of scales.
 CLOSE_ENOUGH_FOR_A_PAGE = 0.16
+OTHER_SCALE, FEWEST_AT_OTHER_SCALE = 0.35, 6
 ATTEMPTS = 4
 PROBE_SIDE = 11  # Quadrats.
 CONTEXT = 1.5  # Quadrats seen around a region.
@@ -45,7 +45,7 @@ def whole(scan: Bytes) -> Box:
     return Box(0, 0, scan.shape[1], scan.shape[0])
 
 
-def view_of_region(detector: Network, scan: Bytes, box: Box, guess: float, tolerance: float = CLOSE_ENOUGH) -> View:
+def view_of_region(detector: Segmenter, scan: Bytes, box: Box, guess: float, tolerance: float = CLOSE_ENOUGH) -> View:
     """Look at the box, and again at a better scale for as long as the signs in it call for one."""
     smallest = max(SMALLEST_QUADRAT, math.sqrt(box.area / MOST_QUADRATS))
     quadrat = max(guess, smallest)
@@ -59,7 +59,7 @@ def view_of_region(detector: Network, scan: Bytes, box: Box, guess: float, toler
     return view
 
 
-def view_of_page(detector: Network, scan: Bytes, guess: float) -> View:
+def view_of_page(detector: Segmenter, scan: Bytes, guess: float) -> View:
     """Settle the scale on the most inked spot, so that the whole page is seldom surveyed twice."""
     page = whole(scan)
     if page.area < 3 * (PROBE_SIDE * guess) ** 2:
@@ -75,10 +75,29 @@ def view_of_page(detector: Network, scan: Bytes, guess: float) -> View:
     )
 
 
-def _look(detector: Network, scan: Bytes, box: Box, quadrat: float) -> View:
+def other_scales(view: View) -> list[tuple[Box, float]]:
+    """Parts of the page written much larger than the rest, such as a frieze, each with its quadrat."""
+    large = [d for d in view.survey.detections if d.log_quadrat > OTHER_SCALE]
+    near = np.zeros(view.survey.areas.shape[1:], np.uint8)
+    for detection in large:
+        near[cells_of(detection.box.grown(INK_QUADRAT * math.exp(detection.log_quadrat) * 0.7))] = 1
+    found = []
+    for x, y, width, height, _ in cv2.connectedComponentsWithStats(near)[2][1:].tolist():
+        reach = Box(x, y, x + width, y + height).scaled(CELL)
+        own = [d for d in large if reach.holds(*d.box.centre)]
+        box = Box.around(d.box for d in own).grown(INK_QUADRAT / 3) if own else reach
+        if len(own) >= max(FEWEST_AT_OTHER_SCALE, sum(box.holds(*d.box.centre) for d in view.survey.detections) / 2):
+            ratio = math.exp(scale_error(own) or 0)
+            # Signs at its ends may have been missed at the wrong scale.
+            dx, dy = (2 * ratio * INK_QUADRAT * is_long for is_long in (box.width > box.height, box.width < box.height))
+            found.append((view.to_page(Box(box.x1 - dx, box.y1 - dy, box.x2 + dx, box.y2 + dy)), view.quadrat * ratio))
+    return found
+
+
+def _look(detector: Segmenter, scan: Bytes, box: Box, quadrat: float) -> View:
     x1, y1, x2, y2 = box.grown(CONTEXT * quadrat).clipped(whole(scan)).rounded()
     ink = ink_of(resized(scan[y1:y2, x1:x2], INK_QUADRAT / quadrat), INK_QUADRAT)
     # The networks have learnt on signs with paper around them, which a tight crop lacks.
     margin = INK_QUADRAT * 2 // 3
     padded = np.pad(ink, margin)
-    return View(Box(x1, y1, x2, y2).grown(margin * quadrat / INK_QUADRAT), quadrat, padded, survey(detector, padded))
+    return View(Box(x1, y1, x2, y2).grown(margin * quadrat / INK_QUADRAT), quadrat, padded, detector(padded))

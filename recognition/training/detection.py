@@ -17,13 +17,14 @@ from recognition.engine.contract import (
     DETECTOR_QUADRAT,
     DETECTOR_STRIDE,
     INK_QUADRAT,
+    JUNK,
     NAME,
     NOTE,
     Area,
     Channel,
     Floats,
 )
-from recognition.training.loop import fast_precision, fit
+from recognition.training.loop import Trapezoid, fast_precision, fit
 from recognition.training.networks import Detector
 from recognition.training.pool import Pool
 from recognition.training.synthetic.press import TrainingPage
@@ -31,7 +32,7 @@ from recognition.training.synthetic.sheet import AREA_QUADRAT
 
 PATCH, BATCH = 256, 6
 CELLS = PATCH // DETECTOR_STRIDE
-REAL_SHARE = 0.15
+REAL_SHARE = 0.2
 _CELL_CENTRES = (np.arange(CELLS, dtype=np.float32) + 0.5) * DETECTOR_STRIDE
 
 
@@ -52,7 +53,7 @@ def train(pool: Pool, steps: int, checkpoint: Path) -> Detector:
             outputs = network(ink.contiguous(memory_format=torch.channels_last))
         return loss(outputs.float().contiguous(), targets, weights)
 
-    fit(network, loss_at, steps, 4e-3, checkpoint)
+    fit(network, loss_at, Trapezoid(network, steps, 4e-3), checkpoint)
     return network
 
 
@@ -86,7 +87,7 @@ def patch(page: TrainingPage, rng: Random) -> tuple[Floats, Floats, Floats]:
         (label for label in page.labels if reach.overlap(label.box)), key=lambda label: -label.box.area
     ):
         x, y = (linear @ label.box.centre + shift).tolist()
-        if label.code != NOTE and 0 <= x < PATCH and 0 <= y < PATCH:
+        if label.code not in (NOTE, JUNK) and 0 <= x < PATCH and 0 <= y < PATCH:
             dx, dy = label.box.width * quadrat * stretch / 2, label.box.height * quadrat / stretch / 2
             _mark_sign(targets, weights, Box(x - dx, y - dy, x + dx, y + dy), label.code, label.faces_right != mirror)
     return ink, targets, weights

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 from random import Random
 
@@ -12,15 +12,15 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from mdc.geometry import Box
-from recognition.engine.contract import EMBEDDING_SIZE, INK_QUADRAT, JUNK, NOTE, Bytes, crop
-from recognition.training.loop import fast_precision, fit
+from recognition.engine.contract import EMBEDDING_SIZE, INK_QUADRAT, JUNK, NAME, NOTE, Bytes, Floats, crop
+from recognition.training.loop import Trapezoid, fast_precision, fit
 from recognition.training.networks import Embedder
 from recognition.training.pool import Pool
 from recognition.training.synthetic.press import TrainingPage
 from recognition.training.synthetic.sheet import Label
 
-BATCH = 256
-REAL_SHARE, JUNK_SHARE = 0.08, 0.06
+BATCH = 384
+REAL_SHARE, JUNK_SHARE = 0.1, 0.06
 SHARPNESS, MARGIN = 24.0, 0.08  # On cosines.
 EDGE_ERROR = 0.025  # Quadrats: how far off the detector's boxes are.
 
@@ -38,7 +38,7 @@ def train(pool: Pool, classes: Sequence[str], steps: int, checkpoint: Path) -> W
     samples, seen = _samples(pool, index), torch.ones(len(classes))
 
     def loss_at(step: int) -> Tensor:
-        pool.renew(step % 3 == 0)
+        pool.renew(step % 2)
         crops, codes = zip(*(next(samples) for _ in range(BATCH)), strict=True)
         truth = torch.tensor([index[code] for code in codes])
         seen.add_(torch.bincount(truth, minlength=len(classes)))
@@ -49,17 +49,23 @@ def train(pool: Pool, classes: Sequence[str], steps: int, checkpoint: Path) -> W
         logits = SHARPNESS * (cosines - MARGIN * functional.one_hot(truth, len(classes))) + seen.log()
         return functional.cross_entropy(logits, truth)
 
-    fit(network, loss_at, steps, 3e-3, checkpoint)
+    fit(network, loss_at, Trapezoid(network, steps, 3e-3), checkpoint)
     return network
+
+
+def examples(pool: Pool, classes: Sequence[str]) -> Iterator[Floats]:
+    """A few batches like those that the network trained on."""
+    samples = _samples(pool, set(classes))
+    return (as_input([next(samples)[0] for _ in range(64)]).numpy() for _ in range(32))
 
 
 def as_input(crops: Sequence[Bytes]) -> Tensor:
     return (torch.from_numpy(np.stack(crops))[:, None] / 255).contiguous(memory_format=torch.channels_last)
 
 
-def _samples(pool: Pool, index: dict[str, int]) -> Iterator[tuple[Bytes, str]]:
+def _samples(pool: Pool, classes: Container[str]) -> Iterator[tuple[Bytes, str]]:
     rng = pool.rng
-    real = [(page, label) for page in pool.real for label in page.labels if label.code in index]
+    real = [(page, label) for page in pool.real for label in page.labels if label.code in classes]
     counts = Counter((label.hand, label.code) for _, label in real)
     real_weights = np.cumsum([counts[label.hand, label.code] ** -0.6 for _, label in real]).tolist()
     met: Counter[str] = Counter()
@@ -87,7 +93,7 @@ def _distorted(page: TrainingPage, box: Box, label: Label, rng: Random) -> Bytes
     x1, y1, x2, y2 = (edge + gauss(0, EDGE_ERROR) for edge in box)
     tilt = gauss(0, 0.035)
     turn = np.array([[1, -tilt + gauss(0, 0.035)], [tilt, 1]], np.float32)
-    mirror = label.faces_right if label.code.isalnum() and not label.code.isalpha() else rng.random() < 0.5
+    mirror = rng.random() < 0.5 if label.code in (NAME, NOTE, JUNK) else label.faces_right
     return crop(
         page.ink,
         Box(x1, y1, x2, y2).scaled(INK_QUADRAT),

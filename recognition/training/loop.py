@@ -1,9 +1,12 @@
 """The training loop that every network shares, with checkpoints and export."""
 
+import copy
 import logging
+import math
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Protocol
 
 import torch
 from torch import Tensor, nn
@@ -11,60 +14,109 @@ from torch import Tensor, nn
 log = logging.getLogger(__name__)
 
 CHECKPOINT_EVERY = 500  # Steps.
-WARM_UP, COOL_DOWN = 0.02, 0.6  # Shares of the run.
 
 
-def optimisers(network: nn.Module, rate: float) -> list[torch.optim.Optimizer]:
-    """Muon for the hidden layers: on a CPU's budget it gets much further than AdamW alone."""
-    hidden, others = [], []
-    for name, parameter in network.named_parameters():
-        is_hidden = parameter.ndim == 2 and parameter.shape[1] > 25 and "proxies" not in name
-        (hidden if is_hidden else others).append(parameter)
-    return [
-        torch.optim.Muon(hidden, lr=rate, weight_decay=0.05, adjust_lr_fn="match_rms_adamw", ns_steps=4),
-        torch.optim.AdamW(others, lr=rate, weight_decay=0, betas=(0.9, 0.98)),
-    ]
+class Schedule(Protocol):
+    steps: int
+    optimisers: list[torch.optim.Optimizer]
+
+    def prepare(self, step: int) -> bool:
+        """Set the rates for the step, or say with False that training is over."""
+
+
+class Trapezoid:
+    """Warm up, hold, cool down. Muon moves the hidden layers: on a CPU's budget it gets further than Adam."""
+
+    WARM_UP, COOL_DOWN = 0.02, 0.6  # Shares of the run.
+
+    def __init__(self, network: nn.Module, steps: int, rate: float) -> None:
+        self.steps, self._rate = steps, rate
+        hidden: list[Tensor] = []
+        others: list[Tensor] = []
+        for name, parameter in network.named_parameters():
+            is_hidden = parameter.ndim == 2 and parameter.shape[1] > 25 and "proxies" not in name
+            (hidden if is_hidden else others).append(parameter)
+        self.optimisers = [
+            torch.optim.Muon(hidden, lr=rate, weight_decay=0.05, adjust_lr_fn="match_rms_adamw", ns_steps=4),
+            torch.optim.AdamW(others, lr=rate, weight_decay=0, betas=(0.9, 0.98)),
+        ]
+
+    def prepare(self, step: int) -> bool:
+        done = step / self.steps
+        for optimiser in self.optimisers:
+            optimiser.param_groups[0]["lr"] = self._rate * min(done / self.WARM_UP, 1, (1.005 - done) / self.COOL_DOWN)
+        return True
+
+
+class Plateau:
+    """Adam, slowed whenever the validation loss fails to fall, and stopped at its best when it keeps failing."""
+
+    EVERY, PATIENCE = 100, 4
+
+    def __init__(self, network: nn.Module, steps: int, rate: float, validation_loss: Callable[[], Tensor]) -> None:
+        self.steps, self.optimisers = steps, [torch.optim.Adam(network.parameters(), lr=rate)]
+        self._network, self._validation_loss = network, validation_loss
+        self._lowest, self._best, self._failures = math.inf, network.state_dict(), 0
+
+    def prepare(self, step: int) -> bool:
+        if step % self.EVERY and step < self.steps:
+            return True
+        self._network.eval()
+        with torch.no_grad():
+            loss = float(self._validation_loss())
+        self._network.train()
+        if loss < self._lowest:
+            self._lowest, self._best, self._failures = loss, copy.deepcopy(self._network.state_dict()), 0
+        else:
+            self._failures += 1
+            self.optimisers[0].param_groups[0]["lr"] /= 2
+        if self._failures < self.PATIENCE and step < self.steps:
+            return True
+        self._network.load_state_dict(self._best)
+        return False
 
 
 def fast_precision() -> torch.autocast:
     return torch.autocast("cpu", torch.bfloat16, enabled=torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
-def fit(network: nn.Module, loss_at: Callable[[int], Tensor], steps: int, rate: float, checkpoint: Path) -> None:
-    """Train for `steps`, going on from the checkpoint if there is one."""
-    steppers, done = optimisers(network, rate), 0
+def fit(network: nn.Module, loss_at: Callable[[int], Tensor], schedule: Schedule, checkpoint: Path) -> None:
+    """Train, going on from the checkpoint if there is one."""
+    done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, weights_only=True)
         network.load_state_dict(saved["network"])
-        for stepper, state in zip(steppers, saved["optimisers"], strict=True):
-            stepper.load_state_dict(state)
+        for optimiser, state in zip(schedule.optimisers, saved["optimisers"], strict=True):
+            optimiser.load_state_dict(state)
         done = saved["step"]
     network.train()
     losses, started = [], time.monotonic()
-    for step in range(done + 1, steps + 1):
+    for step in range(done + 1, schedule.steps + 1):
+        if not schedule.prepare(step):
+            break
         loss = loss_at(step)
         network.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 5)
-        for stepper in steppers:
-            stepper.param_groups[0]["lr"] = rate * min(step / steps / WARM_UP, 1, (1.005 - step / steps) / COOL_DOWN)
-            stepper.step()
+        for optimiser in schedule.optimisers:
+            optimiser.step()
         losses.append(loss.item())
-        if step % CHECKPOINT_EVERY == 0 or step == steps:
-            state = {"network": network.state_dict(), "optimisers": [s.state_dict() for s in steppers], "step": step}
-            torch.save(state, checkpoint.with_suffix(".part"))
+        if step % CHECKPOINT_EVERY == 0 or step == schedule.steps:
+            states = [optimiser.state_dict() for optimiser in schedule.optimisers]
+            torch.save(
+                {"network": network.state_dict(), "optimisers": states, "step": step}, checkpoint.with_suffix(".part")
+            )
             checkpoint.with_suffix(".part").replace(checkpoint)
             mean, minutes = sum(losses) / len(losses), (time.monotonic() - started) / 60
-            log.info("%s: step %d of %d, loss %.3f, %.1f min", checkpoint.stem, step, steps, mean, minutes)
+            log.info("%s: step %d of %d, loss %.3f, %.1f min", checkpoint.stem, step, schedule.steps, mean, minutes)
             losses.clear()
     network.eval()
 
 
 def export(network: nn.Module, example: Tensor, free_axes: tuple[int, ...], path: Path) -> None:
-    """Write ONNX, without the paths of this machine that the exporter notes on each node."""
+    """Write ONNX, without the source paths that the exporter notes on each node."""
     free = [dict.fromkeys(free_axes, torch.export.Dim.DYNAMIC)]
     program = torch.onnx.export(network.eval(), (example,), input_names=["input"], dynamic_shapes=free, verbose=False)
-    assert program is not None
     for node in program.model.graph.all_nodes():
         node.metadata_props.clear()
     program.model.graph.metadata_props.clear()

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from mdc.geometry import Box
-from recognition.engine.contract import INK_QUADRAT, Bytes, resized
+from recognition.engine.contract import INK_QUADRAT, JUNK, Bytes, resized
 from recognition.engine.ink import grey, ink_of
 from recognition.training.synthetic.hands import Exemplar
 from recognition.training.synthetic.press import Exemplars, TrainingPage
@@ -18,25 +18,34 @@ from recognition.training.synthetic.sheet import AREA_QUADRAT, QUADRAT, Label, b
 from scans.files import open_document
 
 LABELS = Path(__file__).with_name("labels")
+HELD_BACK = ", held back"  # Ends the name of a page, or of part of one.
 UNSURE = "?"  # A box about which nothing is claimed.
 AROUND_A_SIGN = 0.12  # Quadrats. On a page that is not labelled throughout, nothing else is centred this near.
 
 
 @dataclass(frozen=True)
 class RealPages:
+    names: list[str]  # Of those for training.
     training: list[TrainingPage]
     held_back: list[TrainingPage]  # For calibrating and choosing settings; no network learns from them.
 
 
-def load(data: Path, labels: Path = LABELS) -> RealPages:
-    pages = RealPages([], [])
-    for page in _rows(labels / "pages.csv"):
+def load(data: Path) -> RealPages:
+    pages = {name: page for name, (page,) in by_page(data).items()}
+    names = [name for name in pages if not name.endswith(HELD_BACK)]
+    return RealPages(names, [pages.pop(name) for name in names], list(pages.values()))
+
+
+def by_page(data: Path) -> dict[str, list[TrainingPage]]:
+    pages = {}
+    for page in _rows(LABELS / "pages.csv"):
         with open_document(data / page["image"]) as document:
             scan = np.rot90(grey(document.page(0)), int(page["quarter_turns"]))
         quadrat = float(page["quadrat"])
         ink = ink_of(resized(np.ascontiguousarray(scan), INK_QUADRAT / quadrat), INK_QUADRAT)
-        rows = list(_rows(labels / f"{Path(page['image']).stem}.csv"))
-        for part, found in (("train", pages.training), ("held", pages.held_back)):
+        name = Path(page["image"]).stem
+        rows = list(_rows(LABELS / f"{name}.csv"))
+        for part, suffix in (("train", ""), ("held", HELD_BACK)):
             labelled = [
                 Label(
                     row["code"] if row["part"] == part else UNSURE,
@@ -45,7 +54,7 @@ def load(data: Path, labels: Path = LABELS) -> RealPages:
                 for row in rows
             ]  # fmt: skip
             if any(label.code != UNSURE for label in labelled):
-                found.append(_page(ink, labelled, is_complete=page["complete"] == "yes"))
+                pages[name + suffix] = [_page(ink, labelled, is_complete=page["complete"] == "yes")]
     return pages
 
 
@@ -68,7 +77,7 @@ def exemplars(pages: Iterable[TrainingPage]) -> Exemplars:
     found: dict[str, dict[str, list[Exemplar]]] = defaultdict(lambda: defaultdict(list))
     for page in pages:
         for label in page.labels:
-            if (ink := _lifted(page, label)) is not None:
+            if label.code != JUNK and (ink := _lifted(page, label)) is not None:
                 sized = resized(ink[:, ::-1] if label.faces_right else ink, QUADRAT / INK_QUADRAT)
                 found[label.hand][label.code].append(Exemplar(sized, (label.box.width, label.box.height)))
     return {hand: dict(signs) for hand, signs in found.items()}

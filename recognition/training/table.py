@@ -1,14 +1,17 @@
 """Builds a model's table of signs: prototypes from the trained embedder, and frequencies from real texts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from recognition.engine import naming
-from recognition.engine.contract import INK_QUADRAT, JUNK, NAME, NOTE, REPEATS, Floats, crop
-from recognition.engine.model import Network, SignTable
+from recognition.engine.contract import INK_QUADRAT, JUNK, NAME, NOTE, REPEATS, Floats
+from recognition.engine.model import SignTable
+from recognition.engine.network import Network
 from recognition.training.synthetic.press import TrainingPage
+from recognition.training.synthetic.sheet import Label
 from recognition.training.texts import Source
 
 # How often a detection is one of these, which no text can tell.
@@ -19,16 +22,19 @@ EFFECTIVE_SIGNS = 60_000
 PAIR_SMOOTHING = 1.5
 
 
+def embedded(embedder: Network, pages: Iterable[TrainingPage]) -> Iterator[tuple[Label, Floats]]:
+    for page in pages:
+        for mirror in (False, True):
+            labels = [label for label in page.labels if label.faces_right is mirror]
+            boxes = [label.box.scaled(INK_QUADRAT) for label in labels]
+            yield from zip(labels, naming.embed(embedder, page.ink, boxes, mirror=mirror), strict=True)
+
+
 def centroids(embedder: Network, pages: Iterable[TrainingPage]) -> dict[tuple[str, str], Floats]:
     """The mean embedding of each sign in each hand."""
     found = defaultdict(list)
-    for page in pages:
-        crops = [
-            crop(page.ink, label.box.scaled(INK_QUADRAT), INK_QUADRAT, mirror=label.faces_right)
-            for label in page.labels
-        ]
-        for label, embedding in zip(page.labels, naming.embed(embedder, crops), strict=True):
-            found[label.code, label.hand].append(embedding)
+    for label, embedding in embedded(embedder, pages):
+        found[label.code, label.hand].append(embedding)
     return {key: unit(np.mean(embeddings, axis=0)) for key, embeddings in found.items()}
 
 
@@ -44,7 +50,7 @@ def sign_table(prototypes: dict[str, list[Floats]], texts: Sequence[Source], sha
     pairs = np.zeros((len(codes), len(codes)))
     for source in texts:
         known = [[index[code] for code in sentence if code in index] for sentence in source.sentences]
-        first, second = np.array([pair for sentence in known for pair in zip(sentence, sentence[1:], strict=False)]).T
+        first, second = np.array([pair for sentence in known for pair in pairwise(sentence)]).T
         np.add.at(pairs, (first, second), source.weight / len(first))
     frequencies = (pairs.sum(axis=0) + pairs.sum(axis=1)) / 2
     expected = np.outer(frequencies, frequencies)

@@ -53,7 +53,7 @@ def record_reading(act: Act, region: Region, reading: Reading) -> int:
         "glyphs": {g.pk: snapshot(g) for g in old},
     }
     # Once a person has worked on the text, its boxes, order and grouping are theirs too.
-    if transcription.status == Status.DRAFT:
+    if transcription.status == Status.DRAFT or not region.glyphs.exists():
         _replace_glyphs(edit, region, old, reading)
     else:
         _rename_glyphs(old, reading)
@@ -68,9 +68,13 @@ def record_reading(act: Act, region: Region, reading: Reading) -> int:
 
 
 def _replace_glyphs(edit: Edit, region: Region, old: list[Glyph], reading: Reading) -> None:
-    """A draft has one region, since joining regions is a person's work."""
-    Glyph.objects.filter(pk__in=[glyph.pk for glyph in old]).update(is_deleted=True)
-    edit.glyphs.clear()
+    earlier = {other.pk for other in edit.regions.values() if other.order < region.order}
+    ids = {pk for pk, glyph in edit.glyphs.items() if glyph.region_id in earlier}
+    place = max(
+        (n + 1 for n, node in enumerate(edit.text) if any(leaf.ref in ids for leaf in leaves([node]))), default=0
+    )
+    others = edit.text if not old else ()  # Only a draft has glyphs to replace, and a draft has one region.
+    Glyph.objects.filter(pk__in=[edit.glyphs.pop(glyph.pk).pk for glyph in old]).update(is_deleted=True)
     glyphs = {
         leaf.ref: Glyph(
             project_id=region.project_id, transcription_id=region.transcription_id, region=region,
@@ -81,7 +85,8 @@ def _replace_glyphs(edit: Edit, region: Region, old: list[Glyph], reading: Readi
         if leaf.ref is not None
     }  # fmt: skip
     edit.add(list(glyphs.values()))
-    edit.text = map_leaves(reading.text, lambda leaf: replace(leaf, ref=glyphs[leaf.ref or 0].pk))
+    read = map_leaves(reading.text, lambda leaf: replace(leaf, ref=glyphs[leaf.ref or 0].pk))
+    edit.text = others[:place] + read + others[place:]
 
 
 def _rename_glyphs(old: list[Glyph], reading: Reading) -> None:

@@ -42,19 +42,30 @@ class Pen:
             self.sheet.stroke([path], self.width * self.rng.uniform(0.7, 1.3))
         self.sheet.mark(Area.RULE, Box(x1, y1, x2, y2).grown(0.1))
 
+    def divider(self, x1: float, x2: float, y: float) -> None:
+        """The line across a column that ends a spell, with a small square in its corner."""
+        self.rule(x1, y, x2, y)
+        side = self.rng.uniform(0.15, 0.25)
+        x, inwards = self.rng.choice([(x1, side), (x2, -side)])
+        self.sheet.stroke(
+            [np.array([(x, y - side), (x + inwards, y - side), (x + inwards, y)], np.float32)], self.width
+        )
+
     def frame(self, box: Box) -> None:
         x1, y1, x2, y2 = box
         for ends in ((x1, y1, x2, y1), (x1, y2, x2, y2), (x1, y1, x1, y2), (x2, y1, x2, y2)):
             self.rule(*ends)
+        if self.rng.random() < 0.25:
+            self.rule(x1, y1 - 0.13, x2, y1 - 0.13)
 
     def crack(self) -> None:
         """The edge of a break, wandering across the text."""
         turns = np.cumsum(
-            [self.rng.uniform(0, 6.3), *(self.rng.gauss(0, 0.3) for _ in range(self.rng.randint(10, 60)))]
+            [self.rng.uniform(0, 6.3), *(self.rng.gauss(0, 0.35) for _ in range(self.rng.randint(10, 60)))]
         )
         start = self.rng.uniform(0, self.sheet.width), self.rng.uniform(0, self.sheet.height)
         path = start + np.cumsum(np.column_stack([np.cos(turns), np.sin(turns)]) * 0.2, axis=0)
-        self.sheet.stroke([path.astype(np.float32)], self.width * 0.6)
+        self.sheet.stroke([path.astype(np.float32)], self.width * self.rng.uniform(0.5, 1))
 
     def hatch(self, box: Box, step: float, steepness: float, *, broken: bool) -> None:
         """Strokes `step` apart that rise by `steepness`; broken ones are short dashes."""
@@ -93,14 +104,16 @@ class Pen:
         tip = x + (0.2 if opening else -0.2)
         self.sheet.stroke([np.array([(tip, y1), (x, y1), (x, y2), (tip, y2)], np.float32)], self.width)
 
-    def _letter(self, text: str, box: Box) -> None:
+    def _letter(self, text: str, box: Box, quarter_turns: int = 0) -> None:
         ink = np.pad(lettered(self.font, text), 2)
         bold = self.rng.choice([1, 2, 3, 4]) if self.width > 0.04 else 1
-        slant = self.rng.uniform(-0.05, 0.25)
+        slant = self.rng.choice([0, self.rng.uniform(-0.05, 0.25)])
         height, width = ink.shape
         size = width + round(abs(slant) * height), height
         leaning = cv2.warpAffine(ink, np.array([[1, -slant, max(slant, 0) * height], [0, 1, 0]]), size)
-        self.sheet.paste(np.asarray(cv2.dilate(leaning, np.ones((bold, bold), np.uint8)), np.uint8), box)
+        self.sheet.paste(
+            np.rot90(cv2.dilate(leaning, np.ones((bold, bold), np.uint8)), quarter_turns).astype(np.uint8), box
+        )
 
     def write(self, text: str, x: float, y: float, em: float, *, limit: float = math.inf) -> Box:
         """Write from x, centred on y, squeezed to at most `limit` wide."""
@@ -113,6 +126,16 @@ class Pen:
         if box.width < 1.4 and not set(text) <= set("1lIio0O.-"):
             self.sheet.labels.append(Label(NOTE, box))
         return box
+
+    def write_sideways(self, margin: Box) -> None:
+        """A heading on a plate that is printed sideways."""
+        turns, y = self.rng.choice([1, 3]), margin.y1
+        while y < margin.y2:
+            word = self.word() + self.word()
+            box = Box(margin.x1, y, margin.x2, y + len(word) * margin.width * 0.55)
+            self._letter(word, box, turns)
+            self.sheet.mark(Area.WRITING, box)
+            y = box.y2 + 0.3
 
     def name(self, box: Box, letters: Sequence[str]) -> Label:
         self._letter(self.rng.choice(letters), box)

@@ -5,6 +5,8 @@ parted by `/`. A stroke is points, each two digits of x and then two of y; `~` r
 `o` makes it the ellipse within two corners. `|` parts the drawings of one sign.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from recognition.engine.contract import Floats
@@ -105,7 +107,7 @@ def _stroke(text: str) -> Floats:
             middles = (9 * (padded[1:-2] + padded[2:-1]) - padded[:-3] - padded[3:]) / 16
             points = np.insert(points, np.arange(1, len(points)), middles, axis=0)
     else:
-        points = np.vstack([np.linspace(a, b, 5) for a, b in zip(points, points[1:], strict=False)])
+        points = np.vstack([np.linspace(a, b, 5) for a, b in pairwise(points)])
     return points.astype(np.float32)
 
 

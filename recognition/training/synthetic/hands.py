@@ -17,7 +17,34 @@ from recognition.training.synthetic.shapes import Paths, Shape, Typeface
 from recognition.training.synthetic.sheet import Label, Sheet
 
 # Filled in, these would be other signs, and so copyists leave them open.
-NEVER_SOLID = frozenset(["D21", "D4", "D5", "D6", "D12", "N5", "N9", "N15", "O6", "O7", "O8", "O9", "O10", "O49", "O50", "V13", "V14", "V9", "V10", "S21", "V1", "Z7", "V6", "V7"])
+NEVER_SOLID = frozenset(
+    [
+        "D21",
+        "D4",
+        "D5",
+        "D6",
+        "D12",
+        "N5",
+        "N9",
+        "N15",
+        "O6",
+        "O7",
+        "O8",
+        "O9",
+        "O10",
+        "O49",
+        "O50",
+        "V13",
+        "V14",
+        "V9",
+        "V10",
+        "S21",
+        "V1",
+        "Z7",
+        "V6",
+        "V7",
+    ]
+)
 
 
 class Style(StrEnum):
@@ -43,6 +70,7 @@ class Hand:
     unrest: float  # 0 for type, 1 for a hurried hand.
     detail: float = 1.0  # The share of inner strokes that is drawn.
     slant: float = 0.0
+    turning: float = 0.04  # The share of signs that face the wrong way.
     evenness: float = 1.0  # Sizes are raised to this power: below 1, small signs grow.
     name: str = ""  # Of the real hand whose exemplars it uses.
     exemplars: Mapping[str, Sequence[Exemplar]] = field(default_factory=dict)
@@ -67,13 +95,15 @@ class Hand:
             width, height = (min(side, 1.3) ** self.evenness for side in self._shape(code).size)
             if code in WRAPPING and self.style is not Style.TYPE:
                 height *= self.rng.uniform(0.9, 1.35)
+            elif height > 0.9 and self.style is not Style.TYPE and self.rng.random() < 0.12:
+                height *= self.rng.uniform(1.1, 1.4)
         spread = 0.11 * self.unrest * (0.5 if code in self.exemplars else 1)
         whole = self.rng.lognormvariate(-0.04 * self.unrest, spread * 0.7)
         return width * whole * self.rng.lognormvariate(0, spread), height * whole * self.rng.lognormvariate(0, spread)
 
     def draw(self, sheet: Sheet, code: str, box: Box, *, faces_right: bool) -> Label:
-        # Copyists turn a sign round now and then; D54 and D55 differ in nothing else.
-        mirror = faces_right != (self.rng.random() < 0.04 and code not in ("D54", "D55"))
+        # D54 and D55 differ in nothing but the way that they face.
+        mirror = faces_right != (self.rng.random() < self.turning and code not in ("D54", "D55"))
         if code == NAME or (code in self.exemplars and self.rng.random() < 0.9):
             ink = _bent(self.rng.choice(self.exemplars[code]).ink, self.rng)
             sheet.paste(ink[:, ::-1] if mirror else ink, box)

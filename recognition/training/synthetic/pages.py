@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, pairwise
 from random import Random
 
 import numpy as np
@@ -40,7 +40,7 @@ class Habits:
     def random(cls, rng: Random) -> "Habits":
         return cls(
             faces_right=rng.random() < 0.5,
-            gap=rng.uniform(0.03, 0.15),
+            gap=rng.uniform(0.01, 0.15),
             spacing=rng.choice([-0.04, 0, 0.03, 0.06, 0.1, 0.14, 0.2, 0.28]),
             damage=rng.choice([0, 0, 0.02, 0.06, 0.15]),
             notes=rng.choice([0, 0.04, 0.12]),
@@ -107,7 +107,7 @@ class Copyist:
     def band(self, layout: Layout, middle: float, start: float, end: float, room: float) -> None:
         """Fill a column or a line from start to end. `room` is the free space beside it, for notes."""
         down = layout is Layout.COLUMN
-        setter = Typesetter(self._size_of, layout, self.habits.gap, self.rng.uniform(0.98, 1.1))
+        setter = Typesetter(self._size_of, layout, self.habits.gap, self.rng.uniform(0.98, 1.15))
 
         def stretch(a: float, b: float, reach: float) -> Box:
             return Box(middle - reach, a, middle + reach, b) if down else Box(a, middle - reach, b, middle + reach)
@@ -141,7 +141,7 @@ class Copyist:
     def _damage(self, box: Box, layout: Layout) -> None:
         if layout is Layout.LINE and box.width > 2 and self.rng.random() < 0.4:
             edges = np.linspace(box.x1, box.x2, round(box.width / 1.1) + 1).tolist()
-            for left, right in zip(edges, edges[1:], strict=False):
+            for left, right in pairwise(edges):
                 self.hatch(Box(left, box.y1, right - 0.1, box.y2))
             self.sheet.mark(Area.HATCHING, box)
         else:
@@ -180,13 +180,17 @@ class Copyist:
         cuts = [top, *(self.rng.uniform(top + 1, panel.y2 - 1) for _ in range(self.rng.choice([0, 0, 1, 2]))), panel.y2]
         cuts.sort()
         for y in cuts:
-            self.pen.rule(edges[0], y, edges[-1], y)
+            self.pen.rule(edges[0], y, edges[-1], y, dashed=self.rng.random() < 0.15)
         for x in edges:
             self.pen.rule(x, top, x, panel.y2, dashed=self.rng.random() < 0.08)
         for x in edges[:-1]:
             if top > panel.y1:
                 self.pen.write(str(self.rng.randint(1, 300)), x + 0.2, top - 0.6, 0.6, limit=pitch - 0.3)
-            for start, end in zip(cuts, cuts[1:], strict=False):
+            for start, end in pairwise(cuts):
+                if end - start > 5 and self.rng.random() < 0.1:
+                    cut = self.rng.uniform(start + 2, end - 2)
+                    self.band(Layout.COLUMN, x + pitch / 2, start + 0.1, cut - 0.25, 0)
+                    self.pen.divider(x, x + pitch, start := cut)
                 stop = self.rng.choice([end, end, self.rng.uniform(start, end)])
                 self.band(Layout.COLUMN, x + pitch / 2, start + self.rng.uniform(0.06, 0.2), stop - 0.05, 0)
 
@@ -235,9 +239,9 @@ class Copyist:
 
     def prose(self, panel: Box) -> None:
         """Headings and footnotes. The hieroglyphs that a footnote quotes count as writing."""
-        em = self.rng.choice([0.45, 0.6, 0.75, 1.0, 1.3]) * self.rng.uniform(0.85, 1.15)
+        em = self.rng.choice([0.45, 0.6, 0.75, 1.0, 1.3, 1.8]) * self.rng.uniform(0.85, 1.15)
         small = Copyist(self.sheet, replace(self.hand, pen=self.hand.pen * 0.8), self.pen, self.habits, iter(()))
-        for y in np.arange(panel.y1 + em / 2, panel.y2 - em / 3, em * self.rng.uniform(1.15, 1.9)).tolist():
+        for y in np.arange(panel.y1 + em / 2, panel.y2 - em / 3, em * self.rng.uniform(1.05, 1.8)).tolist():
             x, end = (
                 panel.x1 + self.rng.choice([0, 0, self.rng.uniform(0, 4)]),
                 self.rng.uniform(panel.width / 2, panel.x2 + 4),
@@ -261,9 +265,12 @@ class Copyist:
 
     def fill_page(self) -> None:
         width, height, rng = self.sheet.width, self.sheet.height, self.rng
-        main = rng.choices([self.ruled_columns, self.open_columns, self.lines], [3, 3, 4])[0]
+        main = rng.choices([self.ruled_columns, self.open_columns, self.lines, self.prose], [3, 3.5, 4, 0.4])[0]
         left, right = rng.uniform(0.1, 1.4), width - rng.uniform(0.1, 1.4)
         top, bottom = rng.uniform(0.1, 1), height - rng.uniform(0.1, 0.6)
+        if rng.random() < 0.04:
+            self.pen.write_sideways(Box(right - rng.uniform(0.4, 0.9), top, right, bottom))
+            right -= 2
         if rng.random() < 0.3:
             self.prose(Box(left, top, right, top := top + rng.uniform(1, 2.5)))
         if rng.random() < 0.25:

@@ -40,7 +40,9 @@ class TrainingPage:
 
 
 class Press:
-    def __init__(self, fonts: Sequence[Path], lettering: Sequence[Path], texts: Sequence[Source], exemplars: Exemplars):
+    def __init__(
+        self, fonts: Sequence[Path], lettering: Sequence[Path], texts: Sequence[Source], exemplars: Exemplars
+    ) -> None:
         self._typefaces = [Typeface(path) for path in fonts]
         self._lettering = [
             ImageFont.truetype(path, LETTERING_SIZE, layout_engine=ImageFont.Layout.BASIC) for path in lettering

@@ -27,7 +27,7 @@ def _options(signs: list[Leaf], sizes: list[Size], layout: Layout) -> Iterator[t
     yield signs[0], 1, 0.5
     if len(signs) < LOOKAHEAD:
         return
-    (a, b, c, d), (wa, wb, wc, wd), (ha, hb, hc, hd) = signs, *zip(*sizes, strict=True)
+    (a, b, c, d), (wa, wb, wc, wd), (ha, hb, hc, _) = signs, *zip(*sizes, strict=True)
     wide, tall = (1.15, 1.1) if layout is Layout.COLUMN else (1.25, 1.2)
 
     def stack(*nodes: Node) -> Node:

@@ -4,7 +4,7 @@ import { $ } from "./dom.js";
 import { isCited, isDoubtful, onChange, open, regionHere, selectedGlyph, state, update } from "./store.js";
 
 const TILE = 512;
-const QUADRAT_ON_SCREEN = 84; // Pixels, when a text is opened.
+const QUADRAT_ON_SCREEN = 68; // Pixels, when a text is opened.
 
 const { id: pageId, width, height } = state.page;
 const topLevel = Math.max(Math.ceil(Math.log2(Math.max(width, height) / TILE)), 0);
@@ -61,7 +61,9 @@ function follow() {
   const region = draft && regionHere(draft);
   if (region && draft.id !== shown.text) {
     const [x1, y1, x2, y2] = region.box;
-    const readable = topLevel + Math.log2(QUADRAT_ON_SCREEN / Math.min(x2 - x1, y2 - y1));
+    const sizes = draft.glyphs.filter((glyph) => isHere(glyph) && glyph.kind === "sign").map(({ box }) => Math.max(box[2] - box[0], box[3] - box[1]));
+    const quadrat = sizes.sort((a, b) => a - b)[Math.floor(sizes.length * 0.8)] ?? Math.min(x2 - x1, y2 - y1);
+    const readable = topLevel + Math.log2(QUADRAT_ON_SCREEN / quadrat);
     const fitting = map.getBoundsZoom(boundsOf(region.box), false, [40, 80]);
     map.setView(boundsOf(region.box).getCenter(), Math.min(Math.max(fitting, readable - 0.3), readable + 0.3), { animate: false });
   } else if (!draft && shown.text) showWholePage();

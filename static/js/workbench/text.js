@@ -89,7 +89,7 @@ mdc.onkeydown = (event) => {
 
 function stopTyping(id) {
   typing.delete(id);
-  shown = null;
+  if (state.draft) show(state.draft, false);
   update();
 }
 
@@ -105,7 +105,7 @@ mdc.form.onsubmit = async (event) => {
     typed.from = answer.current;
     update({ problem: `Meanwhile the text has become ${answer.current.mdc}. Yours is still in the field: save again to replace it, or cancel.` });
   } else if (answer.position !== undefined) mdc.setSelectionRange(answer.position, answer.position + 1);
-  else if (!(answer instanceof Error) && typing.get(draft.id) === typed) stopTyping(draft.id);
+  else if (!(answer instanceof Error) && typing.get(draft.id)?.value === typed.value) stopTyping(draft.id);
 };
 
 gloss.onchange = () => {

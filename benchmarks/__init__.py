@@ -1,0 +1,1 @@
+"""Measurements against targets, on data that the project does not carry."""

@@ -1,0 +1,60 @@
+"""`medu train`."""
+
+import logging
+import sys
+from argparse import ArgumentParser, Namespace
+from importlib.util import find_spec
+from pathlib import Path
+
+METHODS = ("medu", "deep-mml", "cnn-end2end", "trad-ml")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", type=Path, help="a folder of labelled crops or annotated pages")
+    parser.add_argument("--output", metavar="DIR", type=Path, required=True, help="a run cut short goes on in it")
+    parser.add_argument("--method", choices=METHODS, default="medu")
+    parser.add_argument("--segmentation", choices=("medu", "paper"), default="medu")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--effort", type=float, default=1.0, help="a share of the usual number of steps")
+    parser.add_argument(
+        "--from-scratch",
+        metavar="LATIN_FONTS",
+        type=Path,
+        help="rebuild the shipped model: DATA holds fonts/, texts/ and handcopies/, and this folder fonts for notes",
+    )
+
+
+def run(options: Namespace) -> int:
+    from recognition.engine.model import Model
+    from recognition.training import labelled, methods
+
+    if (options.from_scratch or options.method != "medu") and find_spec("torch") is None:
+        sys.exit('medu train: this needs torch. Use `./run train`, or in the checkout: pip install ".[train]"')
+    if Model(options.output).exists() and not options.from_scratch:
+        sys.exit(f"medu train: {options.output} already holds a model. Name another folder.")
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("recognition").setLevel(logging.INFO)
+    try:
+        if options.from_scratch:
+            _rebuild(options)
+        else:
+            methods.train(
+                options.method, labelled.load(options.data), options.output, seed=options.seed, effort=options.effort,
+                with_detector=options.segmentation == "medu",
+            )  # fmt: skip
+    except ValueError as error:
+        sys.exit(f"medu train: {error}")
+    print(f"The model is in {options.output}.")
+    return 0
+
+
+def _rebuild(options: Namespace) -> None:
+    from recognition.training.recipe import Recipe, train
+
+    lettering = tuple(sorted(options.from_scratch.glob("*.[ot]tf")))
+    if not lettering:
+        raise ValueError(f"{options.from_scratch} holds no .ttf or .otf font.")
+    for part in ("fonts", "texts", "handcopies"):
+        if not (options.data / part).is_dir():
+            raise ValueError(f"{options.data} has no folder {part}.")
+    train(Recipe(options.data, lettering, options.output, options.seed, options.effort))

@@ -1,0 +1,13 @@
+"""Runs the suite on SQLite, then runs the tests that use the database again on PostgreSQL."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+statuses = {
+    subprocess.call([sys.executable, "-m", "pytest", *sys.argv[1:]], env=os.environ | {"MEDU_TEST_DATABASE": database})
+    for database in ("sqlite", "postgresql")
+}
+sys.exit(max(statuses - {pytest.ExitCode.NO_TESTS_COLLECTED}, default=pytest.ExitCode.NO_TESTS_COLLECTED))

@@ -1,0 +1,33 @@
+import pytest
+from django.conf import settings as django_settings
+from hypothesis import settings as hypothesis_settings
+
+from tests import servers
+from tests.settings import ON_POSTGRESQL
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+hypothesis_settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    if ON_POSTGRESQL:
+        items[:] = [item for item in items if {"db", "transactional_db"} & set(item.fixturenames)]
+
+
+@pytest.fixture(scope="session")
+def postgresql_port():
+    with servers.postgresql() as port:
+        yield port
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    if ON_POSTGRESQL:
+        django_settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgresql_port")
+
+
+@pytest.fixture(scope="session")
+def sample_png():
+    from recognition import sample
+
+    return sample.png()

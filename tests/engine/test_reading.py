@@ -1,0 +1,143 @@
+"""The shipped model on generated pages. These show that the parts fit; real pages are measured by the benchmarks."""
+
+import csv
+import json
+import subprocess
+import sys
+from io import BytesIO
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from mdc import font, signs
+from mdc.geometry import Box, Facing, Layout
+from mdc.layout import Typesetter
+from mdc.parser import parse
+from mdc.svg import natural_size
+from mdc.tree import Enclosure, Mark
+from recognition.engine.reader import Reader
+from recognition.sample import TEXTS
+
+SAMPLE = [sections[row] for row in (0, 1) for sections in TEXTS.values()]
+LINE = "M17-Y5:N35-G17-R4:X1*Q3-<-N5-L1->-I10&D46-A40"
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Reader()
+
+
+@pytest.fixture
+def sample(sample_png):
+    return np.asarray(Image.open(BytesIO(sample_png)))
+
+
+def typeset(mdc, layout, red=(), quadrat=70):
+    block = Typesetter(lambda leaf: natural_size(leaf, font.load()), layout, 0.14).set(parse(mdc))
+    image = Image.new("RGB", (round((block.width + 2) * quadrat), round((block.height + 2) * quadrat)), "white")
+    pen = ImageDraw.Draw(image)
+    for item in block.items:
+        box = item.box.moved(1, 1).scaled(quadrat)
+        if isinstance(item.node, Enclosure):
+            pen.rounded_rectangle(box, 0.4 * quadrat, outline="black", width=2)
+            pen.line(
+                (box.x2, box.y1, box.x2, box.y2) if layout is Layout.LINE else (box.x1, box.y2, box.x2, box.y2),
+                "black",
+                3,
+            )
+        else:
+            face = ImageFont.truetype(font.bundled_path(), box.height / natural_size(item.node, font.load())[1])
+            pen.text(
+                (box.x1, box.y2),
+                signs.character(item.node.code),
+                "#c22" if item.node.code in red else "black",
+                face,
+                "ls",
+            )
+    return np.asarray(image)
+
+
+@pytest.mark.parametrize("zoom", [0.6, 1, 2.5])
+def test_a_synoptic_page_gives_each_witness_of_each_section(reader, sample, zoom):
+    regions = reader.read_page(cv2.resize(sample, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA))
+    assert [region.mdc for region in regions] == SAMPLE
+    assert {(region.layout, region.faces) for region in regions} == {(Layout.COLUMN, Facing.RIGHT)}
+
+
+@pytest.mark.parametrize("faces", Facing)
+@pytest.mark.parametrize(
+    ("layout", "mdc"), [(Layout.LINE, LINE), (Layout.COLUMN, "M17*G43-N35-G17-Q3*X1-N1-I10&D46-A40")]
+)
+def test_layout_and_facing_are_worked_out(reader, layout, mdc, faces):
+    image = typeset(mdc, layout)
+    (region,) = reader.read_page(np.ascontiguousarray(image[:, ::-1]) if faces is Facing.RIGHT else image)
+    assert (region.mdc, region.layout, region.faces) == (mdc, layout, faces)
+
+
+def test_a_retrograde_line_is_read_from_its_other_end(reader):
+    image = typeset("G17-A40-G43", Layout.LINE)
+    assert reader.read_region(image, Box(0, 0, *image.shape[1::-1]), retrograde=True).mdc == "G43-A40-G17"
+
+
+def test_red_ink_is_a_mark(reader):
+    (region,) = reader.read_page(typeset(LINE, Layout.LINE, red=["G17"]))
+    assert [glyph.code for glyph in region.glyphs if Mark.RED in glyph.marks] == ["G17"]
+
+
+def test_blank_paper_and_prose_give_no_signs(reader):
+    grain = np.random.default_rng(0).normal(235, 6, (900, 700)).clip(0, 255).astype(np.uint8)
+    prose = Image.new("L", (900, 700), 255)
+    ImageDraw.Draw(prose).text(
+        (40, 40),
+        "The coffin, found in 1903 at Bersha, has lost its lid.\n" * 14,
+        font=ImageFont.load_default(32),
+        spacing=12,
+    )
+    for image in (grain, np.asarray(prose), np.zeros((1, 1), np.uint8), np.zeros((3, 900), np.uint8)):
+        assert reader.read_page(image) == []
+
+
+def test_the_model_covers_gardiners_list_and_the_papers_extended_signs(reader):
+    covered = set(reader.model.table.index)
+    assert {code for code in signs.basic() if code[-1].isdigit()} | {
+        "G190",
+        "H38",
+        "H39",
+        "H40",
+        "R8A",
+        "H6A",
+    } <= covered
+
+
+def medu_read(folder, *arguments):
+    return subprocess.run(
+        [sys.executable, "-m", "medu", "read", *arguments], cwd=folder, capture_output=True, text=True
+    )
+
+
+def test_the_command_gives_the_regions_asked_for_in_their_order(tmp_path, sample_png):
+    (tmp_path / "p.png").write_bytes(sample_png)
+    boxes = [[215, 165, 335, 580], [90, 165, 205, 580], [0, 0, 60, 60]]
+    done = medu_read(tmp_path, "p.png", "--format", "json", *(f"--region={','.join(map(str, box))}" for box in boxes))
+    (page,) = json.loads(done.stdout)["pages"]
+    assert [(region["box"], region["mdc"]) for region in page["regions"]] == list(
+        zip(boxes, [SAMPLE[1], SAMPLE[0], ""], strict=True)
+    )
+    first = page["regions"][0]["signs"][0]
+    assert (first["kind"], first["code"], len(first["alternatives"])) == ("sign", "O4", 4)
+    assert Box(*boxes[0]).holds(*Box(*first["box"]).centre)
+
+
+def test_the_command_reads_every_page_and_goes_on_after_a_bad_file(tmp_path):
+    first, second = (Image.fromarray(typeset(mdc, Layout.LINE)) for mdc in ("G17-A40-G43", "M17-G43-A1"))
+    first.save(tmp_path / "=v.pdf", save_all=True, append_images=[second], resolution=300)
+    done = medu_read(tmp_path, "missing.png", "=v.pdf", "--format", "csv")
+    rows = [(row["file"], row["page"], row["code"]) for row in csv.DictReader(done.stdout.splitlines())]
+    assert rows == [
+        ("'=v.pdf", page, code) for page, code in zip("111222", ["G17", "A40", "G43", "M17", "G43", "A1"], strict=True)
+    ]
+    assert done.returncode == 1
+    assert "missing.png: The file cannot be opened" in done.stderr
+    assert "lies outside the image" in medu_read(tmp_path, "=v.pdf", "--region", "5000,0,5100,90").stderr

@@ -1,0 +1,121 @@
+"""Walks every route as each kind of person. A new route fails here until it is listed."""
+
+from uuid import uuid4
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from corpus import jobs
+from corpus.actions import people
+from corpus.history import Act
+from corpus.models import Member, Role
+from scans.pyramid import thumbnail_path, tile_path
+
+OWN_TESTS = {"healthz", "login", "logout", "first_account", "join"}
+ANY_USER = {"home", "password", "create_sample", "sign_picture", "api:schema", "api:sign-list"}
+LISTS = {"api:transcription-list", "api:project-list"}
+
+
+@pytest.fixture
+def routes(project, edition, page, lead, editor, read, text, verify):
+    """Each request as (route, arguments, body or None, the least role that may make it)."""
+    done = verify(read(spell="CT237", section="a", witness="G2T"))
+    waiting = read(spell="CT237", section="a", witness="A1C")
+    editor.step("submit", waiting)
+    editor.step("cite", read(), spell="CT237", section="a", witness="G1T", continues=True)
+    text, waiting = editor.draft(text), editor.draft(waiting)
+    glyph, region, seen = [text["glyphs"][0]["id"]], [text["regions"][0]["id"]], {"version": text["version"]}
+    job = jobs.enqueue("any", project.pk, "bulk")
+    type(job).objects.update(state="failed")
+    token = people.create_token(Act(lead.user), project, "sync", "secret", days=1)
+    page.tiles_folder.mkdir(parents=True, exist_ok=True)
+    for picture in (tile_path(page.tiles_folder, 0, 0, 0), thumbnail_path(page.tiles_folder)):
+        picture.touch()
+    reads = {
+        **dict.fromkeys(["project", "members", "witnesses", "tokens"], [project.pk]),  # noqa: RUF024
+        **{name: [project.pk] for name in ("api:project-detail", "api:project-mortexvar")},
+        **{name: [page.pk] for name in ("page", "thumbnail", "api:page-detail")},
+        **{name: [text["id"]] for name in ("api:draft-detail", "api:draft-history")},
+        "edition": [edition.pk], "tile": [page.pk, 0, 0, 0], "api:glyph-history": glyph,
+        "api:transcription-detail": [done["id"]],
+    }  # fmt: skip
+    return [
+        *((name, arguments, None, Role.VIEWER) for name, arguments in reads.items()),
+        ("tokens", [project.pk], {"name": "t", "days": 1}, Role.VIEWER),
+        ("tokens", [project.pk], {"name": "t", "days": 1, "can_write": "on"}, Role.EDITOR),
+        ("api:draft-preview", [text["id"]], {"mdc": "A1"}, Role.VIEWER),
+        ("create_edition", [project.pk], {"title": "t"}, Role.EDITOR),
+        ("upload", [edition.pk], {"files": SimpleUploadedFile("a.png", b"a")}, Role.EDITOR),
+        *((name, [job.pk], {}, Role.EDITOR) for name in ("retry_job", "dismiss_job")),
+        ("choose_model", [project.pk], {"model": ""}, Role.LEAD),
+        ("api:glyph-relabel", glyph, {"version": 1, "code": "A1"}, Role.EDITOR),
+        ("api:glyph-accept", glyph, {"code": "M17"}, Role.EDITOR),
+        ("api:glyph-mark", glyph, {"version": 1, "marks": []}, Role.EDITOR),
+        ("api:glyph-remove", glyph, {"version": 1}, Role.EDITOR),
+        ("api:draft-retype", [text["id"]], seen | {"mdc": "A1"}, Role.EDITOR),
+        ("api:draft-attest", [text["id"]], seen | {"attestation": "lost"}, Role.EDITOR),
+        ("api:draft-gloss", [text["id"]], seen | {"transliteration": "", "translation": "a"}, Role.EDITOR),
+        *((f"api:region-{verb}", region, seen, Role.EDITOR) for verb in ("change", "discard", "detach")),
+        ("api:page-draw", [page.pk], {"box": [0, 0, 50, 50]}, Role.EDITOR),
+        ("api:page-number", [page.pk], {"number": 1}, Role.EDITOR),
+        *((f"api:page-{step}", [page.pk], {"transcriptions": [text]}, Role.EDITOR) for step in ("cite", "submit")),
+        ("api:page-send-back", [page.pk], {"transcriptions": [waiting]}, Role.EDITOR),
+        ("api:page-verify", [page.pk], {"transcriptions": [waiting]}, Role.REVIEWER),
+        ("api:page-withdraw", [page.pk], {"transcriptions": [done]}, Role.REVIEWER),
+        ("describe_witness", [project.witness_set.first().pk], {"siglum": "X", "support": "mask"}, Role.REVIEWER),
+        ("members", [project.pk], {"role": 1}, Role.LEAD),
+        ("change_member", [Member.objects.get(user=editor.user).pk], {"role": 1}, Role.LEAD),
+        ("revoke_token", [token], {}, Role.LEAD),
+    ]
+
+
+def outcome(client, name, arguments, body):
+    url = reverse(name, args=arguments)
+    with transaction.atomic():
+        if body is None:
+            response = client.get(url)
+        elif name.startswith("api:"):
+            response = client.post(url, {"action": str(uuid4()), **body}, "application/json")
+        else:
+            response = client.post(url, body)
+        transaction.set_rollback(True)
+    if response.status_code == 401 or response.get("Location", "").startswith("/sign-in/"):
+        return "sign in"
+    return {200: "allowed", 302: "allowed", 403: "refused", 404: "hidden"}.get(response.status_code, response)
+
+
+def names(patterns, prefix=""):
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from names(pattern.url_patterns, f"{pattern.namespace}:")
+        else:
+            yield prefix + pattern.name
+
+
+def test_every_route_is_open_to_exactly_those_it_should_be(routes, viewer, editor, reviewer, lead, outsider):
+    assert {route[0] for route in routes} | OWN_TESTS | ANY_USER | LISTS == set(names(get_resolver().url_patterns))
+    clients = [Client(), *(person.client for person in (outsider, viewer, editor, reviewer, lead))]
+    for name, arguments, body, least in routes:
+        expected = ["sign in", "hidden", *("allowed" if role >= least else "refused" for role in Role)]
+        assert [outcome(client, name, arguments, body) for client in clients] == expected, name
+
+
+def test_routes_of_no_one_project_need_a_user_and_list_nothing_of_others(text, verify, outsider):
+    verify(text)
+    for name in ANY_USER | LISTS:
+        assert outcome(Client(), name, ["A1"] if name == "sign_picture" else [], None) == "sign in"
+    assert outsider.get("transcriptions/")["results"] == outsider.get("transcriptions/?text=working")["results"] == []
+    assert [project["name"] for project in outsider.get("projects/")["results"]] == ["Pyramids"]
+
+
+def test_another_projects_text_cannot_be_reached_through_ones_own_page(text, outsider, page):
+    type(page).objects.update(project=outsider.user.memberships.get().project)
+    for step in ("cite", "submit"):
+        outsider.post(f"pages/{page.pk}/{step}", 404, transcriptions=[text])
+
+
+def test_the_health_check_needs_no_login(db, client):
+    assert client.get("/healthz").content == b"ok\n"

@@ -1,0 +1,88 @@
+import time
+from datetime import timedelta
+from unittest.mock import patch
+
+import pytest
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+
+from corpus import jobs
+from corpus.models import Job
+from corpus.models.jobs import Queue
+
+
+@pytest.fixture
+def commits(monkeypatch):
+    """Registers a kind of job that notes each attempt that takes effect."""
+    noted = []
+    monkeypatch.setitem(jobs._handlers, "note", lambda job: lambda: noted.append(job.attempt))
+    return noted
+
+
+def let_time_pass():
+    Job.objects.update(due_at=timezone.now())
+
+
+def test_a_job_is_claimed_once_and_only_from_its_queue(project, commits):
+    jobs.enqueue("note", project.pk, Queue.BULK)
+    assert jobs.claim(Queue.NOW) is None
+    assert jobs.claim(Queue.BULK).attempt == 1
+    assert jobs.claim(Queue.BULK) is None
+
+
+def test_an_attempt_that_has_lost_its_lease_commits_nothing(project, commits):
+    jobs.enqueue("note", project.pk, Queue.BULK)
+    slow = jobs.claim(Queue.BULK)
+    let_time_pass()
+    second = jobs.claim(Queue.BULK)
+    jobs.run(slow)
+    jobs.run(second)
+    jobs.run(second)
+    assert commits == [2]
+
+
+def test_a_job_that_kills_its_worker_fails_with_a_reason_and_can_be_retried(editor, project, commits):
+    job = jobs.enqueue("note", project.pk, Queue.BULK)
+    while jobs.claim(Queue.BULK):
+        let_time_pass()
+    job.refresh_from_db()
+    assert (job.state, job.attempt) == ("failed", jobs.MAX_ATTEMPTS)
+    assert "stopped 3 times" in job.error
+    editor.client.post(f"/jobs/{job.pk}/retry/")
+    assert jobs.run_next(Queue.BULK)
+    assert commits == [1]
+
+
+def test_a_commit_that_fails_leaves_nothing_and_is_tried_again_later(project, monkeypatch):
+    def commit():
+        jobs.enqueue("follow-up", project.pk, Queue.NOW)
+        raise OSError
+
+    monkeypatch.setitem(jobs._handlers, "break", lambda job: commit)
+    jobs.enqueue("break", project.pk, Queue.BULK)
+    jobs.run_next(Queue.BULK)
+    assert list(Job.objects.values_list("kind", "state")) == [("break", "waiting")]
+    assert not jobs.run_next(Queue.BULK)
+
+
+def test_a_job_queued_while_the_broker_is_down_is_woken_by_the_sweeper(project, django_capture_on_commit_callbacks):
+    with patch.object(jobs, "wake", side_effect=OperationalError), django_capture_on_commit_callbacks(execute=True):
+        jobs.enqueue("note", project.pk, Queue.NOW)
+    with patch.object(jobs, "wake") as wake:
+        jobs.sweep()
+    wake.assert_called_once_with("now")
+
+
+def test_a_long_job_renews_its_lease(committing, project, monkeypatch):
+    rivals = []
+
+    def slow(job):
+        time.sleep(2.2)
+        rivals.append(jobs.claim(Queue.BULK))
+        return lambda: None
+
+    monkeypatch.setattr(jobs, "LEASE", timedelta(seconds=1.5))
+    monkeypatch.setitem(jobs._handlers, "slow", slow)
+    jobs.enqueue("slow", project.pk, Queue.BULK)
+    jobs.run_next(Queue.BULK)
+    assert (rivals, Job.objects.get().state) == ([None], "done")

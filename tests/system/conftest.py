@@ -1,0 +1,59 @@
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+import yaml
+from playwright.sync_api import expect, sync_playwright
+
+from tests import servers
+
+ROOT = Path(__file__).parents[2]
+COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+PASSWORD = "a long password"
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def new_tab():
+    """Gives a tab with cookies of its own each time. An error on the console fails the test."""
+    problems = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=servers.program("chromium", "chromium-browser", "google-chrome")
+        )
+
+        def new_tab():
+            tab = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
+            tab.on("pageerror", lambda error: problems.append(error.message))
+            # Refusals and a cut connection are logged as failed loads; the tests check for those themselves.
+            expected = ("status of 400", "status of 409", "ERR_INTERNET_DISCONNECTED", "ERR_FAILED")
+            tab.on(
+                "console",
+                lambda m: m.type == "error" and not any(e in m.text for e in expected) and problems.append(m.text),
+            )
+            return tab
+
+        yield new_tab
+        browser.close()
+    assert problems == []
+
+
+@contextmanager
+def team_installation(folder, postgresql_port):
+    """Started by the commands in docker-compose.yml, on loopback."""
+    with ExitStack() as stack:
+        redis_url = stack.enter_context(servers.redis(*COMPOSE["redis"]["command"][1:]))
+        medu = servers.Installation(folder, DATABASE_URL=servers.new_database(postgresql_port), REDIS_URL=redis_url)
+        here = {"0.0.0.0": "127.0.0.1", "8000": str(medu.port)}
+        stack.enter_context(medu.start(*(here.get(word, word) for word in COMPOSE["web"]["command"][1:])))
+        medu.first_account_link()
+        stack.enter_context(medu.start(*COMPOSE["worker"]["command"][1:]))
+        yield medu
+
+
+def sign_up(tab, link, name):
+    tab.goto(link)
+    tab.get_by_label("Username").fill(name)
+    for field in tab.locator("[type=password]").all():
+        field.fill(PASSWORD)
+    tab.get_by_role("button", name="Create account").click()
