@@ -7,7 +7,7 @@ from corpus.models import Edition, Member, Project, Role, User, Witness
 
 
 class AccountForm(UserCreationForm[User]):
-    class Meta(UserCreationForm.Meta):  # type: ignore[name-defined, misc]
+    class Meta(UserCreationForm.Meta):
         model, fields = User, ("username", "first_name", "last_name")
         help_texts = {"username": "Exports name you by it."}  # noqa: RUF012
 
@@ -55,7 +55,8 @@ class ManyFilesField(forms.FileField):
 
 class UploadForm(forms.Form):
     # An empty file is let through, so that it fails by itself and the others go on.
-    files = ManyFilesField(
+    scans = ManyFilesField(
+        label="Files",
         allow_empty_file=True,
         help_text="PNG, JPEG, TIFF, JPEG 2000, WebP or PDF. They are taken in the order of their names.",
     )

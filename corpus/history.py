@@ -30,7 +30,8 @@ class Act:
         project_id = subject.pk if isinstance(subject, Project) else subject.project_id
         return Event(
             project_id=project_id, action=self.row, verb=verb, subject_type=str(subject._meta.model_name),
-            subject_id=subject.pk, before=before, after=after, transcription_id=getattr(subject, "transcription_id", None),
+            subject_id=subject.pk, before=before, after=after,
+            transcription_id=getattr(subject, "transcription_id", None),
         )  # fmt: skip
 
     def created(self, verb: str, subject: InProject | Project, *names: str) -> int:

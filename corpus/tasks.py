@@ -3,7 +3,7 @@ from celery import shared_task
 from corpus import jobs
 
 
-@shared_task(name=jobs.TASK_NAME)
+@shared_task(name=jobs.TASK_NAME)  # type: ignore[untyped-decorator]
 def work(queue: str) -> None:
     """A message names no job, so one that is lost or doubled does no harm."""
     if jobs.run_next(queue):

@@ -32,7 +32,7 @@ class Grammar:
                     del unclosed[-1:]
                 if len(unclosed) > MAX_NESTING:
                     raise MdCError(f"groups may be nested at most {MAX_NESTING} deep.", unclosed[-1])
-            text: Text = parser.feed_eof()  # type: ignore[no-untyped-call]
+            text: Text = parser.feed_eof()
         except UnexpectedCharacters as error:
             raise MdCError(f"“{error.char}” has no meaning here.", error.pos_in_stream or 0) from None
         except UnexpectedToken as error:

@@ -114,7 +114,7 @@ def _pixels(image: Image.Image) -> Pixels:
     mode = "L" if deep or image.mode in ("1", "L", "LA") else "RGB"
     strips = [(0, top, image.width, min(top + 256, image.height)) for top in range(0, image.height, 256)]
     # Pillow would clip deep values. Scanners also store 12 or 14 bits in 16, so the lightest sets the scale.
-    lightest = max(float(np.max(image.crop(strip))) for strip in strips) if deep else 255
+    lightest = max(float(np.asarray(image.crop(strip)).max()) for strip in strips) if deep else 255
     white = 2 ** max(int(lightest).bit_length(), 1) - 1
     pixels = np.empty((image.height, image.width, *([3] if mode == "RGB" else [])), np.uint8)
     for box in strips:
@@ -123,7 +123,7 @@ def _pixels(image: Image.Image) -> Pixels:
             strip = Image.fromarray((np.asarray(strip) * (255 / white)).round().clip(0, 255).astype(np.uint8))
         elif strip.has_transparency_data:
             strip = Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip.convert("RGBA"))
-        pixels[box[1] : box[3]] = strip if strip.mode == mode else strip.convert(mode)
+        pixels[box[1] : box[3]] = np.asarray(strip if strip.mode == mode else strip.convert(mode))
     return pixels
 
 

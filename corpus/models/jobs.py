@@ -27,7 +27,7 @@ class Job(InProject):
     upload = models.ForeignKey(Upload, models.PROTECT, null=True, blank=True, related_name="jobs")
     page = models.ForeignKey(Page, models.PROTECT, null=True, blank=True, related_name="jobs")
     queue = models.CharField(max_length=8, choices=Queue)
-    state = models.CharField(max_length=8, choices=JobState, default=JobState.WAITING)
+    state = models.CharField(max_length=10, choices=JobState, default=JobState.WAITING)
     attempt = models.PositiveSmallIntegerField(default=0)
     due_at = models.DateTimeField(
         default=timezone.now, help_text="When it may start or, once running, when its lease ends."

@@ -29,7 +29,7 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
     edition = access.get_visible(request, Edition.objects.all(), pk)
     fields = cleaned(UploadForm(request.POST, request.FILES))
     numbering = editions.Numbering(fields["first_number"], fields["unnumbered_leaves"] or 0)
-    if repeats := editions.upload_files(act_of(request), edition, fields["files"], numbering):
+    if repeats := editions.upload_files(act_of(request), edition, fields["scans"], numbering):
         messages.info(request, f"Already in this edition, and not added again: {', '.join(repeats)}.")
     # The page's script follows the upload's progress, and loads the edition itself.
     return HttpResponse(status=204) if request.headers.get("X-Requested-With") else redirect(edition)

@@ -130,7 +130,7 @@ class BandReader:
         if not self._survey.mask(Area.HATCHING, band.stretch(band.start, band.end, half)).any():
             return []
         alongs = np.arange(band.start + CELL / 2, band.end, CELL)
-        middles = np.interp(alongs, *zip(*band.axis, strict=True))
+        middles = np.array(band.middles_at(alongs.tolist()))
         hatching = self._survey.mask(Area.HATCHING) if down else self._survey.mask(Area.HATCHING).T
         across = (
             ((middles[:, None] + np.linspace(-half, half, 5) * 0.6) / CELL).astype(int).clip(0, hatching.shape[1] - 1)

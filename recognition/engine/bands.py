@@ -1,6 +1,7 @@
 """Finds the columns and lines of a page from the axes that the detector draws through them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import cv2
@@ -32,7 +33,10 @@ class Band:
         return (across, along) if self.layout is Layout.COLUMN else (along, across)
 
     def middle_at(self, along: float) -> float:
-        return float(np.interp(along, *zip(*self.axis, strict=True)))
+        return self.middles_at([along])[0]
+
+    def middles_at(self, alongs: Sequence[float]) -> list[float]:
+        return list(np.interp(alongs, [along for along, _ in self.axis], [across for _, across in self.axis]).tolist())
 
     def stretch(self, start: float, end: float, half_breadth: float) -> Box:
         """The box of the part from start to end."""
@@ -62,7 +66,7 @@ def usual_layout(survey: Survey, box: Box | None = None) -> Layout:
 def find_bands(survey: Survey, layout: Layout | None = None) -> list[Band]:
     """Bands of the given layout only, or else of both."""
     usual = layout or usual_layout(survey)
-    owners = np.zeros(survey.areas.shape[1:], np.int32)
+    owners = np.zeros_like(survey.areas[0], np.int32)
     bands: list[Band] = []
     for each in [usual] if layout else [*(other for other in Layout if other is not usual), usual]:
         mask = survey.mask(_AXES[each]) & (1 - survey.mask(Area.RULE))
@@ -90,7 +94,7 @@ def bands_within(survey: Survey, box: Box, layout: Layout) -> list[Band]:
     own: list[Band] = []
     for band in find_bands(survey, layout):
         alongs = np.arange(max(band.start, single.start), min(band.end, single.end), CELL).tolist()
-        acrosses = np.interp(alongs, *zip(*band.axis, strict=True)).tolist()
+        acrosses = band.middles_at(alongs)
         inside = [box.holds(*band.point(*point)) for point in zip(alongs, acrosses, strict=True)]
         if len(inside) * CELL < LEAST_OWN_LENGTH * INK_QUADRAT:
             continue

@@ -47,7 +47,7 @@ class Survey:
 
     def mask(self, area: Area, box: Box | None = None) -> Bytes:
         cells = self.areas[area] if box is None else self.areas[area][cells_of(box)]
-        return (cells > 0).view(np.uint8)
+        return np.asarray(cells > 0).view(np.uint8)
 
     def share(self, area: Area, box: Box) -> float:
         mask = self.mask(area, box)

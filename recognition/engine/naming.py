@@ -1,7 +1,7 @@
 """Names signs: an embedding for each, the nearest prototypes by cosine, and the neighbours as a tie-breaker."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import partial
 
 import numpy as np
@@ -31,9 +31,7 @@ class Shortlists:
 
     def take(self, rows: Sequence[int]) -> "Shortlists":
         picked = np.array(rows, np.intp)
-        return Shortlists(
-            *(part[picked] for part in (self.classes, self.probabilities, self.junk, self.writing, self.fit))
-        )
+        return Shortlists(*(getattr(self, field.name)[picked] for field in fields(self)))
 
 
 def embed(embedder: Network, ink: Bytes, boxes: Sequence[Box], *, mirror: bool) -> Floats:

@@ -49,12 +49,11 @@ def _cut_above(letter: float, columns: list[Band]) -> float | None:
 
 
 def _parts(band: Band, cuts: list[float]) -> list[Band]:
-    alongs, acrosses = zip(*band.axis, strict=True)
     inner = [cut for cut in cuts if band.start + INK_QUADRAT / 2 < cut < band.end - INK_QUADRAT / 3]
     parts = []
     for start, end in pairwise([band.start, *inner, band.end]):
-        levels = [start, *(along for along in alongs if start < along < end), end]
-        parts.append(Band(band.layout, list(zip(levels, np.interp(levels, alongs, acrosses).tolist(), strict=True))))
+        levels = [start, *(along for along, _ in band.axis if start < along < end), end]
+        parts.append(Band(band.layout, list(zip(levels, band.middles_at(levels), strict=True))))
     for detection in band.detections:
         parts[int(np.searchsorted(inner, detection.box.centre[1]))].detections.append(detection)
     return parts

@@ -74,7 +74,7 @@ def patch(page: TrainingPage, rng: Random) -> tuple[Floats, Floats, Floats]:
         return cv2.warpAffine(image, matrix, (PATCH // stride, PATCH // stride), flags=flags)
 
     source = page.ink if zoom > 0.7 else cv2.blur(page.ink, (3, 3))
-    ink = warped(source, INK_QUADRAT, 1, cv2.INTER_LINEAR)[None].astype(np.float32) / 255
+    ink = warped(source, INK_QUADRAT, 1, cv2.INTER_LINEAR)[None] * np.float32(1 / 255)
     targets, weights = np.zeros((2, CHANNELS, CELLS, CELLS), np.float32)
     areas = warped(page.areas, AREA_QUADRAT, DETECTOR_STRIDE, cv2.INTER_NEAREST)
     known = 1 if page.known is None else warped(page.known, AREA_QUADRAT, DETECTOR_STRIDE, cv2.INTER_NEAREST)

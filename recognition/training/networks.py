@@ -24,7 +24,7 @@ class Conv(nn.Module):
 
 class Residual(nn.Sequential):
     def forward(self, input: Tensor) -> Tensor:
-        return input + super().forward(input)  # type: ignore[no-any-return, no-untyped-call]
+        return input + super().forward(input)
 
 
 class Detector(nn.Module):
@@ -53,7 +53,7 @@ class Detector(nn.Module):
         fine = self.fine(ink)
         middle = self.middle(fine)
         middle = self.middle_again(middle + functional.interpolate(self.coarse(middle), scale_factor=2))
-        return self.head(self.fine_again(fine + functional.interpolate(middle, scale_factor=2)))  # type: ignore[no-any-return]
+        return self.head(self.fine_again(fine + functional.interpolate(middle, scale_factor=2)))
 
 
 class Embedder(nn.Module):

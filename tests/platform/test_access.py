@@ -48,7 +48,7 @@ def routes(project, edition, page, lead, editor, read, text, verify):
         ("tokens", [project.pk], {"name": "t", "days": 1, "can_write": "on"}, Role.EDITOR),
         ("api:draft-preview", [text["id"]], {"mdc": "A1"}, Role.VIEWER),
         ("create_edition", [project.pk], {"title": "t"}, Role.EDITOR),
-        ("upload", [edition.pk], {"files": SimpleUploadedFile("a.png", b"a")}, Role.EDITOR),
+        ("upload", [edition.pk], {"scans": SimpleUploadedFile("a.png", b"a")}, Role.EDITOR),
         *((name, [job.pk], {}, Role.EDITOR) for name in ("retry_job", "dismiss_job")),
         ("choose_model", [project.pk], {"model": ""}, Role.LEAD),
         ("api:glyph-relabel", glyph, {"version": 1, "code": "A1"}, Role.EDITOR),

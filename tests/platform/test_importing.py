@@ -27,7 +27,7 @@ def work():
 
 
 def upload(person, edition, *files, **numbering):
-    response = person.client.post(f"/editions/{edition.pk}/upload/", {"files": files, **numbering}, follow=True)
+    response = person.client.post(f"/editions/{edition.pk}/upload/", {"scans": files, **numbering}, follow=True)
     work()
     return response.content.decode()
 
@@ -77,7 +77,7 @@ def test_too_large_an_upload_is_refused_before_it_is_read(editor, edition, setti
 
 
 def test_a_page_is_read_before_the_next_is_imported(editor, edition):
-    editor.client.post(f"/editions/{edition.pk}/upload/", {"files": [blank("volume.tif", 10, 11)]})
+    editor.client.post(f"/editions/{edition.pk}/upload/", {"scans": [blank("volume.tif", 10, 11)]})
     for _ in range(3):
         jobs.run_next(Queue.BULK)
     assert list(Job.objects.exclude(state="done").values_list("kind", "page__index")) == [("import_page", 1)]

@@ -40,7 +40,9 @@ def draw_region(act: Act, page: Page, box: Box) -> int:
 
 
 @action
-def change_region(act: Act, region: Region, *, seen_version: int, box: Box | None = None, **fields: str | bool) -> int:
+def change_region(
+    act: Act, /, region: Region, *, seen_version: int, box: Box | None = None, **fields: str | bool
+) -> int:
     """Change its box, layout, facing or direction, and have it read again."""
     edit = Edit(act, region.transcription_id, Role.EDITOR, seen_version)
     region = edit.region(region.pk)

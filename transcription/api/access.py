@@ -19,7 +19,7 @@ class BearerToken(authentication.TokenAuthentication):
         return token.created_by, token
 
 
-class BearerTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+class BearerTokenScheme(OpenApiAuthenticationExtension):
     target_class = BearerToken
     name = "token"
 

@@ -1,5 +1,7 @@
 """The sign list, for the picker."""
 
+from typing import Any
+
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.request import Request
@@ -8,7 +10,7 @@ from rest_framework.response import Response
 from mdc import signs
 
 
-class SignSerializer(serializers.Serializer[str]):
+class SignSerializer(serializers.Serializer[Any]):
     code = serializers.CharField(source="*")
     mnemonics = serializers.SerializerMethodField()
     description = serializers.SerializerMethodField()

@@ -37,7 +37,7 @@ def augmented(image: Bytes, rng: Random) -> Bytes:
         return image
     side = PAPER_CROP_SIZE
     matrix = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(-TURN, TURN), 1)
-    matrix[:, 2] += [rng.uniform(-SHIFT, SHIFT) * side for _ in "xy"]
+    matrix[:, 2] = matrix[:, 2] + np.array([rng.uniform(-SHIFT, SHIFT) * side for _ in "xy"])
     changed = cv2.warpAffine(image[:, ::-1] if rng.random() < 0.25 else image, matrix, (side, side))
     if rng.random() < 0.3:
         np.rot90(changed, rng.randrange(4))[: rng.randint(1, 6)] = 255

@@ -107,7 +107,7 @@ class Pen:
     def _letter(self, text: str, box: Box, quarter_turns: int = 0) -> None:
         ink = np.pad(lettered(self.font, text), 2)
         bold = self.rng.choice([1, 2, 3, 4]) if self.width > 0.04 else 1
-        slant = self.rng.choice([0, self.rng.uniform(-0.05, 0.25)])
+        slant = self.rng.choice([0.0, self.rng.uniform(-0.05, 0.25)])
         height, width = ink.shape
         size = width + round(abs(slant) * height), height
         leaning = cv2.warpAffine(ink, np.array([[1, -slant, max(slant, 0) * height], [0, 1, 0]]), size)

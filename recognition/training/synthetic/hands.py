@@ -163,7 +163,7 @@ class Hand:
         slip = 0.008 * self.unrest * small
         return [
             np.asarray(cv2.approxPolyDP(path, tolerance, False), np.float32).reshape(-1, 2)
-            + np.float32([self.rng.gauss(0, slip), self.rng.gauss(0, slip)])
+            + np.array([self.rng.gauss(0, slip) for _ in "xy"], np.float32)
             for path in paths
         ]
 
@@ -178,11 +178,13 @@ def _bent(ink: Bytes, rng: Random) -> Bytes:
     """A real sign as its copyist might have drawn it another time, or with another pen."""
     padded = np.pad(ink, 8)
     height, width = padded.shape
-    shifts = np.float32([rng.gauss(0, 1) for _ in range(18)]).reshape(3, 3, 2) * np.float32(0.6 + 0.02 * min(ink.shape))
+    shifts = np.array([rng.gauss(0, 1) for _ in range(18)], np.float32).reshape(3, 3, 2) * np.float32(
+        0.6 + 0.02 * min(ink.shape)
+    )
     grid = np.dstack(np.meshgrid(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32)))
     bent = cv2.remap(
         padded, grid + cv2.resize(shifts, (width, height), interpolation=cv2.INTER_CUBIC), None, cv2.INTER_LINEAR
-    )  # type: ignore[call-overload]
+    )
     level = rng.uniform(85, 165)
     inked = np.clip((cv2.GaussianBlur(bent, (0, 0), 0.8).astype(np.float32) - level) * 2.5 + 128, 0, 255).astype(
         np.uint8

@@ -17,7 +17,7 @@ def scanned(sheet: Sheet, rng: Random) -> Bytes:
     height, width = ink.shape
     for _ in range(rng.choice([0, 0, 10, 60])):
         cv2.circle(ink, (rng.randrange(width), rng.randrange(height)), rng.choice([0, 0, 1]), rng.uniform(80, 255), -1)
-    ink = cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.3, 0.8))
+    cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.3, 0.8), dst=ink)
     # Uneven inking thickens strokes here and starves them there.
     unevenness = cv2.resize(noise.standard_normal((height // 6, width // 6), np.float32), (width, height))
     ink *= 1 + unevenness * rng.uniform(0, 0.12) + noise.standard_normal(ink.shape, np.float32) * rng.uniform(0, 0.1)
@@ -26,8 +26,6 @@ def scanned(sheet: Sheet, rng: Random) -> Bytes:
     grey[ink < 8] = 0
     if rng.random() < 0.25:
         _, encoded = cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(15, 70)])
-        grey = np.asarray(
-            cv2.convertScaleAbs(cv2.subtract(cv2.imdecode(encoded, 0), np.array([25.0])), alpha=1.15), np.uint8
-        )  # type: ignore[arg-type]
+        grey = np.clip((np.asarray(cv2.imdecode(encoded, 0), np.float32) - 25) * 1.15, 0, 255).astype(np.uint8)
     size = round(sheet.width * INK_QUADRAT), round(sheet.height * INK_QUADRAT)
     return np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_LINEAR), np.uint8)

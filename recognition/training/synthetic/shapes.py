@@ -59,9 +59,9 @@ class Shape:
         """As a pen draws it: an outline around the broad parts, and one stroke for each that is thinner."""
         if radius not in self._shorthands:
             broad = cv2.morphologyEx(self._filled, cv2.MORPH_OPEN, _disc(radius))
-            body = cv2.erode(cv2.dilate(broad, _disc(radius // 2)) & self._filled, _disc(2))
-            limbs = _traced(_skeleton(self._filled) & (1 - body))
-            outlines = [np.vstack([path, path[:1]]) for path in _contours(np.asarray(body, np.uint8))]
+            body = np.asarray(cv2.erode(cv2.dilate(broad, _disc(radius // 2)) * self._filled, _disc(2)), np.uint8)
+            limbs = _traced(_skeleton(self._filled) * (body == 0))
+            outlines = [np.vstack([path, path[:1]]) for path in _contours(body)]
             outer = outlines + [_thinned(path) for path in limbs if len(path) > 5]
             self._shorthands[radius] = Strokes(outer, self.strokes.inner) if outer else self.strokes
         return self._shorthands[radius]
@@ -113,7 +113,7 @@ def _thinned(path: Floats) -> Floats:
 
 def _contours(mask: Bytes) -> Paths:
     contours, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-    return [contour[::3, 0].astype(np.float32) / RASTER_QUADRAT for contour in contours if len(contour) > 6]
+    return [(contour[::3, 0] / RASTER_QUADRAT).astype(np.float32) for contour in contours if len(contour) > 6]
 
 
 def _traced(skeleton: Bytes) -> Paths:
@@ -128,7 +128,7 @@ def _traced(skeleton: Bytes) -> Paths:
     for index, contour in enumerate(contours):
         if hierarchy[0, index, 3] >= 0:
             continue
-        points = contour[:, 0]
+        points = contour[:, 0].astype(int)
         ends = np.flatnonzero(is_end[points[:, 1], points[:, 0]])
         path = (points[ends[0] : ends[-1] + 1] if ends.size else np.vstack([points, points[:1]])).astype(np.float32)
         if ends.size and len(meeting_points):
