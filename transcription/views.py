@@ -41,6 +41,7 @@ def project(request: HttpRequest, pk: int) -> HttpResponse:
 def edition(request: HttpRequest, pk: int) -> HttpResponse:
     edition = access.get_visible(request, Edition.objects.select_related("project"), pk)
     jobs = Job.objects.filter(upload__edition=edition)
+    is_busy = jobs.filter(state__in=UNFINISHED).exists()  # Asked first, or the last poll could miss the last page.
     pages = list(_with_progress(edition.pages.select_related("upload")))
     context = {
         "project": edition.project,
@@ -48,7 +49,7 @@ def edition(request: HttpRequest, pk: int) -> HttpResponse:
         "edition": edition,
         "pages": pages,
         "done": sum(not page.is_busy for page in pages),  # type: ignore[attr-defined]
-        "is_busy": jobs.filter(state__in=UNFINISHED).exists(),
+        "is_busy": is_busy,
         "failures": jobs.filter(state=JobState.FAILED).select_related("upload", "page__upload").order_by("id"),
         "form": UploadForm(),
     }

@@ -14,7 +14,8 @@ from tests.mdc.strategies import texts
     [
         "Q1:D4:X1-N35:W25", "(D4:(Q1*Z1))*A40", "(F51*Z1):D21:A40", "F51*D21:A40", "I10&(X1:I9)", "X1^^^G43&&&X1",
         "D36##D58", "A1{{0,0,80}}**X1{{500,0,50}}", "<-N5-Y5:N35-L1->", "<S-G5->", "[[-A1-B1-]]-X1", "[[*A1*]]:B1",
-        "#b-A1-B1-#e", "A1:B1#12", "$r-A1-$b-B1", "A1\\red:B1", '"N"-//-h/-|108-"sic"', "A1\\-G17\\R90", "T9D-W22VARA", "",
+        "#b-A1-B1-#e", "A1:B1#12", "$r-A1-$b-B1", "A1\\red:B1", '"N"-//-h/-|108-"sic"', "A1\\-G17\\R90",
+        "T9D-W22VARA", "",
     ],
 )  # fmt: skip
 def test_a_text_is_written_back_as_it_was(source):

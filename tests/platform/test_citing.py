@@ -41,7 +41,7 @@ def test_sections_sort_by_volume_page_and_letter_with_aa_after_z(places):
 
 def test_sigla_sort_naturally():
     sigla = ["B1C", "B2Bo", "B10C", "L-JMH1", "M.C.105", "Pap.Gard.II", "S1Tü", "T1N.Y."]
-    assert sorted(sigla[::-1], key=natural_key) == sigla
+    assert sorted(sigla[3:] + sigla[:3], key=natural_key) == sigla
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,8 @@ ENCRYPTED_PDF = (
     ("content", "cause"),
     [
         (b"", "empty"), (b"spell,witness\n", "not a PNG"), (png_claiming(100, 100), "damaged"),
-        (png_claiming(20_000, 20_000), "400 million pixels"), (b"%PDF-1.7\nbroken", "damaged"), (ENCRYPTED_PDF, "encrypted"),
+        (png_claiming(20_000, 20_000), "400 million pixels"), (b"%PDF-1.7\nbroken", "damaged"),
+        (ENCRYPTED_PDF, "encrypted"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )  # fmt: skip

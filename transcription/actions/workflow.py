@@ -72,9 +72,8 @@ def _edits(act: Act, seen: Seen, role: Role, *statuses: Status) -> Iterator[Edit
     for transcription_id in sorted(seen):  # Always locked in one order, so that two such actions cannot deadlock.
         edit = Edit(act, transcription_id, role, seen[transcription_id])
         if edit.transcription.status not in statuses:
-            raise Refusal(
-                f"This cannot be done to {edit.transcription}, which is {edit.transcription.get_status_display().lower()}."
-            )
+            status = edit.transcription.get_status_display().lower()
+            raise Refusal(f"This cannot be done to {edit.transcription}, whose status is “{status}”.")
         yield edit
 
 

@@ -85,7 +85,7 @@ WORKING = OpenApiParameter(
     "text",
     enum=["verified", "working"],
     default="verified",
-    description="`working` gives every transcription as it now stands, with `status` and `version` for the revision's fields.",
+    description="`working` gives every transcription as it now stands, with its `status` and `version`.",
 )
 
 
