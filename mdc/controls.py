@@ -13,6 +13,7 @@ INSERT = {
     Zone.TOP_END: "\U00013434",
     Zone.BOTTOM_END: "\U00013435",
     Zone.MIDDLE: "\U00013439",
+    Zone.WITHIN: "\U00013439",
 }
 BLANKS = {
     "..": "\U00013441",

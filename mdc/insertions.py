@@ -16,12 +16,14 @@ class Zone(Enum):
     BOTTOM_END = Box(0.62, 0.62, 1.04, 1)
     UNDER_ARM = Box(0, 0.36, 0.72, 1)
     MIDDLE = Box(0.24, 0.1, 0.76, 0.68)
+    WITHIN = Box(0.12, 0.09, 0.88, 0.84)
 
 
 # Signs that wrap around others, so that the two may share a centre.
 WRAPPING = {
-    **dict.fromkeys(["I10", "I11", "F20", "V22", "V23", "D17", "T14", "T15"], Zone.UNDER_ARM),
+    **dict.fromkeys(["I10", "I11", "F20", "V22", "V23", "V23A", "D17", "T14", "T15"], Zone.UNDER_ARM),
     **dict.fromkeys(["D28", "D32", "F40"], Zone.MIDDLE),
+    "O6": Zone.WITHIN,
 }
 # Birds and beasts have room before the legs and over the back.
 _FIGURES = ("E", "G")

@@ -96,7 +96,7 @@ def _model_folder(text: str) -> Path:
 def _pages(options: Namespace, failures: list[str]) -> Iterator[Page]:
     """A file or page that cannot be read is noted, and the rest go on."""
     reader = Reader(Model(options.model, threads=min(os.cpu_count() or 1, 4)))
-    with tqdm(total=len(options.files), unit="page", delay=2, leave=False) as progress:
+    with tqdm(total=len(options.files), unit="page", delay=3, leave=False) as progress:
         for file in options.files:
             try:
                 with open_document(file) as document:
@@ -106,7 +106,7 @@ def _pages(options: Namespace, failures: list[str]) -> Iterator[Page]:
                             yield _read(reader, file, index + 1, document.page(index), options)
                         except (UnreadableFile, OutsideImage) as error:
                             failures.append(f"{file}, page {index + 1}: {error}")
-                        progress.update()
+                        progress.update(progress.total > 1)
             except UnreadableFile as error:
                 failures.append(f"{file}: {error}")
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from mdc.geometry import Box, Layout
 from recognition.engine.contract import INK_QUADRAT, Area, Bytes
-from recognition.engine.detector import CELL, SURE_SCORE, Detection, Survey
+from recognition.engine.detector import CELL, SURE_SCORE, Detection, Survey, cells_of
 
 # In quadrats.
 REACH = 0.75  # From a sign's centre to its axis.
@@ -17,6 +17,7 @@ LONGEST_GAP = {Layout.COLUMN: 2.2, Layout.LINE: 3.5}
 WORST_ALIGNMENT = 0.55
 LEAST_ODD_LENGTH = 4  # Of a line on a page of columns, and the other way round.
 LEAST_OWN_LENGTH = 3  # Of a second band in a given region.
+LEAST_LONE_HATCHING = 0.5  # Squared.
 HALF_BREADTH = 0.5
 _AXES = {Layout.COLUMN: Area.COLUMN_AXIS, Layout.LINE: Area.LINE_AXIS}
 
@@ -82,6 +83,9 @@ def find_bands(survey: Survey, layout: Layout | None = None) -> list[Band]:
             bands[owner_of[nearest[cell]] - 1].detections.append(detection)
         elif detection.score > SURE_SCORE:
             bands.append(band_of(detection.box, usual, [detection]))
+    for patch in survey.patches(Area.HATCHING, LEAST_LONE_HATCHING):
+        if not owners[cells_of(patch)].any():
+            bands.append(band_of(patch, usual, []))
     return joined(bands, survey)
 
 

@@ -1,6 +1,6 @@
 """Puts boxed glyphs in reading order and groups them, as the MdC tree."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mdc.geometry import Box, Layout
@@ -11,6 +11,7 @@ ACROSS, DOWN = 0, 1
 # Neighbours' boxes overlap in a hand copy, so a cut has to clear only the middle part of each.
 # The part shrinks until some cut is found.
 MIDDLE_SHARES = (0.62, 0.45, 0.25, 0.0)
+MOST_PARTS, WIDEST_QUADRAT, OFF_CENTRE = 4, 1.5, 0.16  # The last two as shares of its height and its width.
 WRAPPED, TUCKED = 0.45, 0.6  # The share of a sign that lies within its host's box.
 
 
@@ -30,12 +31,33 @@ def arrange(items: Sequence[Item], layout: Layout, rings: Sequence[Box] = ()) ->
             rest.append(Item(Enclosure(arrange(inside, layout)), ring))
     along = DOWN if layout is Layout.COLUMN else ACROSS
     quadrats: list[Node] = []
-    for run in _cut(rest, along, 1.0):
-        for part in _cut(_with_insertions(run, layout), along, MIDDLE_SHARES[0]):
-            node = _grouped(part, 1 - along)
-            is_several = isinstance(node, Group) and node.join is _join(along)
-            quadrats += node.children if isinstance(node, Group) and is_several else [node]
+    rest = [item for run in _cut(rest, along, 1.0) for item in _with_insertions(run, layout)]
+    parts = _cut(rest, along, MIDDLE_SHARES[0])
+    for part in _with_spread_rows(parts) if layout is Layout.LINE else parts:
+        node = _grouped(part, 1 - along)
+        quadrats += node.children if isinstance(node, Group) and node.join is _join(along) else [node]
     return tuple(quadrats)
+
+
+def _with_spread_rows(parts: list[list[Item]]) -> Iterator[list[Item]]:
+    """A row can be wider than the sign above or below it, and then a cut falls inside its quadrat: undo those."""
+    height = max((Box.around(item.box for item in part).height for part in parts), default=0)
+    start = 0
+    while start < len(parts):
+        spans = range(min(start + MOST_PARTS, len(parts)), start + 1, -1)
+        end = next((end for end in spans if _is_one_quadrat(parts[start:end], height)), start + 1)
+        yield [item for part in parts[start:end] for item in part]
+        start = end
+
+
+def _is_one_quadrat(parts: list[list[Item]], line_height: float) -> bool:
+    """Rows centred over one another, which would leave a sign hanging by itself if they were parted."""
+    items = [item for part in parts for item in part]
+    whole = Box.around(item.box for item in items)
+    if whole.width > WIDEST_QUADRAT * line_height or sum(len(_cut(part, DOWN, 0.9)) > 1 for part in parts) > 1:
+        return False
+    rows = [Box.around(item.box for item in row) for row in _cut(items, DOWN, 0.9)]
+    return len(rows) > 1 and all(abs(row.centre[0] - whole.centre[0]) < OFF_CENTRE * whole.width for row in rows)
 
 
 def _join(axis: int) -> Join:

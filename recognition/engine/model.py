@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recognition.engine import components, detector
-from recognition.engine.contract import Floats
+from recognition.engine.contract import JUNK, Floats
 from recognition.engine.detector import Segmenter
 from recognition.engine.network import Network
 
@@ -33,6 +33,11 @@ class SignTable:
     def save(self, path: Path) -> None:
         numbers = {field.name: np.asarray(getattr(self, field.name), np.float16) for field in fields(self)[1:]}
         np.savez_compressed(path, allow_pickle=False, codes=self.codes, **numbers)
+
+    @property
+    def knows_junk(self) -> bool:
+        """Whether it can tell that a box holds no one sign. The paper's methods cannot."""
+        return JUNK in self.index
 
     @cached_property
     def index(self) -> dict[str, int]:

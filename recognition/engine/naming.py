@@ -1,8 +1,8 @@
 """Names signs: an embedding for each, the nearest prototypes by cosine, and the neighbours as a tie-breaker."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +15,13 @@ from recognition.engine.network import Network
 BATCH = 32
 TOP = 5
 SHORTLIST = 8
+SURE = 0.95
+OTHER_QUADRATS = 0.8 * INK_QUADRAT, 1.25 * INK_QUADRAT
 # Witnesses differ, and the differences are the point: what is usual may break a tie, and no more.
-FREQUENCY_WEIGHT, NEIGHBOUR_WEIGHT = 0.8, 0.5
+FREQUENCY_WEIGHT, NEIGHBOUR_WEIGHT = 0.8, 0.75
 
 
-@dataclass(frozen=True)
-class Shortlists:
+class Shortlists(NamedTuple):
     """For each sign: its likeliest classes, best first, their probabilities, and the odds that it is no sign."""
 
     classes: NDArray[np.intp]
@@ -29,14 +30,10 @@ class Shortlists:
     writing: Floats
     fit: Floats  # The log-likelihood of the crop as any sign at all.
 
-    def take(self, rows: Sequence[int]) -> "Shortlists":
-        picked = np.array(rows, np.intp)
-        return Shortlists(*(getattr(self, field.name)[picked] for field in fields(self)))
 
-
-def embed(embedder: Network, ink: Bytes, boxes: Sequence[Box], *, mirror: bool) -> Floats:
+def embed(embedder: Network, ink: Bytes, boxes: Sequence[Box], *, mirror: bool, quadrat: float = INK_QUADRAT) -> Floats:
     """Networks know signs that face left, so one that faces right is mirrored."""
-    cut = framed_crop if embedder.input_side == PAPER_CROP_SIZE else partial(crop, quadrat=INK_QUADRAT)
+    cut = framed_crop if embedder.input_side == PAPER_CROP_SIZE else partial(crop, quadrat=quadrat)
     batches = (boxes[start : start + BATCH] for start in range(0, len(boxes), BATCH))
     embeddings = (embedder(np.stack([cut(ink, box, mirror=mirror) for box in batch])) for batch in batches)
     return np.vstack([np.zeros((0, embedder.output_size), np.float32), *embeddings])
@@ -48,7 +45,20 @@ def cosines(table: SignTable, embeddings: Floats) -> Floats:
 
 
 def shortlists(model: Model, ink: Bytes, boxes: Sequence[Box], *, mirror: bool) -> Shortlists:
-    return ranked(model.table, embed(model.embedder, ink, boxes, mirror=mirror))
+    """A doubtful sign is looked at again as if it were smaller and larger, and the three looks are averaged."""
+    embeddings = embed(model.embedder, ink, boxes, mirror=mirror)
+    lists = ranked(model.table, embeddings)
+    doubtful = np.flatnonzero(lists.probabilities[:, 0] * (1 - lists.junk - lists.writing) < SURE)
+    if doubtful.size and model.embedder.input_side != PAPER_CROP_SIZE:
+        again = [boxes[index] for index in doubtful]
+        looks = embeddings[doubtful] + sum(
+            embed(model.embedder, ink, again, mirror=mirror, quadrat=q) for q in OTHER_QUADRATS
+        )
+        for part, better in zip(
+            lists, ranked(model.table, looks / np.linalg.norm(looks, axis=1, keepdims=True)), strict=True
+        ):
+            part[doubtful] = better  # type: ignore[index]
+    return lists
 
 
 def ranked(table: SignTable, embeddings: Floats) -> Shortlists:
@@ -65,15 +75,14 @@ def ranked(table: SignTable, embeddings: Floats) -> Shortlists:
     return Shortlists(*_best_first(classes, probabilities), junk, writing, np.log(as_sign) + highest)
 
 
-def in_context(table: SignTable, lists: Shortlists) -> Shortlists:
-    """The lists of signs in reading order, weighed again by the signs before and after."""
-    classes, own = lists.classes, lists.probabilities
+def in_context(table: SignTable, classes: NDArray[np.intp], own: Floats) -> tuple[NDArray[np.intp], Floats]:
+    """The shortlists of signs in reading order, weighed again by the signs before and after."""
     affinities = np.exp(NEIGHBOUR_WEIGHT * table.affinities[classes[:-1, :, None], classes[1:, None, :]])
     weighed = own.copy()
     weighed[1:] *= np.einsum("na,nab->nb", own[:-1], affinities)
     weighed[:-1] *= np.einsum("nab,nb->na", affinities, own[1:])
     weighed *= own.sum(axis=1, keepdims=True) / weighed.sum(axis=1, keepdims=True)
-    return Shortlists(*_best_first(classes, weighed), lists.junk, lists.writing, lists.fit)
+    return _best_first(classes, weighed)
 
 
 def _best_first(classes: NDArray[np.intp], probabilities: Floats) -> tuple[NDArray[np.intp], Floats]:

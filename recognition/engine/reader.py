@@ -8,17 +8,19 @@ import numpy as np
 
 from mdc.geometry import Box, Facing, Layout
 from mdc.tree import Kind
-from recognition.engine.band_reading import CLEAR_FACING, BandReader
+from recognition.engine.band_reading import BandReader
 from recognition.engine.bands import Band, bands_within, find_bands, usual_layout
-from recognition.engine.contract import INK_QUADRAT, Bytes
+from recognition.engine.contract import INK_QUADRAT, Area, Bytes
 from recognition.engine.ink import grey, guess_quadrat
 from recognition.engine.model import Model
 from recognition.engine.results import Region
 from recognition.engine.sections import in_sections
+from recognition.engine.sightings import CLEAR_FACING
 from recognition.engine.view import View, other_scales, view_of_page, view_of_region, whole
 
 ELONGATED = 1.6  # A region this much longer than it is broad runs the long way.
 LEAST_EVIDENCE, LEAST_EVIDENCE_EACH = 0.45, 0.3  # Summed confidence that a found region needs.
+ONE_NOTE = 0.25  # Square quadrats.
 NOTE_REACH = 1.15  # Quadrats from a band's axis.
 _TEXT = (Kind.SIGN, Kind.LACUNA)
 
@@ -53,7 +55,7 @@ class Reader:
         rightwards = sum(detection.rightwards * detection.score for detection in view.survey.detections)
         expected = float(np.clip(rightwards / 10, -1, 1)) * CLEAR_FACING / 2
         regions = (reader.read(band, notes[index], faces, expected) for index, band in enumerate(bands))
-        return [region for region in regions if _is_text(region)]
+        return [region for region in regions if _is_text(region, view)]
 
     def read_region(
         self,
@@ -114,10 +116,12 @@ def _evidence(regions: list[Region]) -> float:
     return sum(glyph.confidence for region in regions for glyph in region.glyphs if glyph.kind in _TEXT)
 
 
-def _is_text(region: Region) -> bool:
-    """Stray marks and misread lettering give few signs, or doubtful ones."""
+def _is_text(region: Region, view: View) -> bool:
+    """Stray marks and misread lettering give few signs, or doubtful ones, and lettering has more of itself around."""
     count = sum(glyph.kind in _TEXT for glyph in region.glyphs)
-    return _evidence([region]) > LEAST_EVIDENCE + LEAST_EVIDENCE_EACH * count
+    around = view.to_ink(region.box).grown(0.8 * INK_QUADRAT)
+    writing = view.survey.share(Area.WRITING, around) * around.area / INK_QUADRAT**2
+    return _evidence([region]) > LEAST_EVIDENCE + LEAST_EVIDENCE_EACH * count + max(writing - ONE_NOTE, 0)
 
 
 def _notes_by_band(notes: list[Box], bands: list[Band]) -> dict[int, list[Box]]:

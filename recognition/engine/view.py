@@ -8,12 +8,12 @@ import numpy as np
 
 from mdc.geometry import Box
 from recognition.engine.contract import INK_QUADRAT, Bytes, resized
-from recognition.engine.detector import CELL, Segmenter, Survey, cells_of, scale_error
+from recognition.engine.detector import CELL, SURE_SCORE, Segmenter, Survey, cells_of, scale_error
 from recognition.engine.ink import ink_of
 
 CLOSE_ENOUGH = 0.07  # As the log of a ratio of scales.
 CLOSE_ENOUGH_FOR_A_PAGE = 0.16
-OTHER_SCALE, FEWEST_AT_OTHER_SCALE = 0.35, 6
+OTHER_SCALE, FEWEST_AT_OTHER_SCALE = 0.3, 5
 ATTEMPTS = 4
 PROBE_SIDE = 11  # Quadrats.
 CONTEXT = 1.5  # Quadrats seen around a region.
@@ -76,22 +76,25 @@ def view_of_page(detector: Segmenter, scan: Bytes, guess: float) -> View:
 
 
 def other_scales(view: View) -> list[tuple[Box, float]]:
-    """Parts of the page written much larger than the rest, such as a frieze, each with its quadrat."""
-    large = [d for d in view.survey.detections if d.log_quadrat > OTHER_SCALE]
-    near = np.zeros(view.survey.areas.shape[1:], np.uint8)
+    """Strips of the page written much larger than the rest, such as a frieze, each with its quadrat."""
+    everything = view.survey.detections
+    large = [d for d in everything if d.log_quadrat > OTHER_SCALE]
+    near = np.zeros_like(view.survey.areas[0], np.uint8)
     for detection in large:
-        near[cells_of(detection.box.grown(INK_QUADRAT * math.exp(detection.log_quadrat) * 0.7))] = 1
-    found = []
+        near[cells_of(detection.box.grown(INK_QUADRAT * math.exp(detection.log_quadrat)))] = 1
+    found: dict[Box, float] = {}
     for x, y, width, height, _ in cv2.connectedComponentsWithStats(near)[2][1:].tolist():
-        reach = Box(x, y, x + width, y + height).scaled(CELL)
-        own = [d for d in large if reach.holds(*d.box.centre)]
-        box = Box.around(d.box for d in own).grown(INK_QUADRAT / 3) if own else reach
-        if len(own) >= max(FEWEST_AT_OTHER_SCALE, sum(box.holds(*d.box.centre) for d in view.survey.detections) / 2):
-            ratio = math.exp(scale_error(own) or 0)
-            # Signs at its ends may have been missed at the wrong scale.
-            dx, dy = (2 * ratio * INK_QUADRAT * is_long for is_long in (box.width > box.height, box.width < box.height))
-            found.append((view.to_page(Box(box.x1 - dx, box.y1 - dy, box.x2 + dx, box.y2 + dy)), view.quadrat * ratio))
-    return found
+        own = [d for d in large if Box(x, y, x + width, y + height).scaled(CELL).holds(*d.box.centre)]
+        if len(own) < FEWEST_AT_OTHER_SCALE or any(box.holds(*own[0].box.centre) for box in found):
+            continue
+        box = Box.around(d.box for d in own).grown(INK_QUADRAT / 3)
+        if len(own) >= sum(box.holds(*d.box.centre) for d in everything if d.score > SURE_SCORE) / 3:
+            # At the wrong scale some of its signs are missed or misjudged, so it is followed to both its ends.
+            ratio, (rows, columns) = math.exp(scale_error(own) or 0), view.ink.shape
+            strip = Box(0, box.y1, columns, box.y2) if box.width > box.height else Box(box.x1, 0, box.x2, rows)
+            ends = Box.around(d.box for d in everything if strip.holds(*d.box.centre)).grown(ratio * INK_QUADRAT)
+            found[ends.clipped(strip)] = view.quadrat * ratio
+    return [(view.to_page(box), quadrat) for box, quadrat in found.items()]
 
 
 def _look(detector: Segmenter, scan: Bytes, box: Box, quadrat: float) -> View:

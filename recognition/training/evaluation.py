@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,12 +31,12 @@ class Evaluation:
 def evaluate(model: Model, pages: Sequence[TrainingPage]) -> Evaluation:
     """A sign that the model has no class for counts as wrong."""
     embedder, table = model.embedder, model.table
+    pages = [replace(page, labels=[label for label in page.labels if label.code != JUNK]) for page in pages]
     started = time.perf_counter()
     labels, embeddings = zip(*embedded(embedder, pages), strict=True)
     lists = naming.ranked(table, np.stack(embeddings))
     seconds = time.perf_counter() - started
-    lists = lists.take([index for index, label in enumerate(labels) if label.code != JUNK])
-    truth = np.array([label.code for label in labels if label.code != JUNK])
+    truth = np.array([label.code for label in labels])
     found = table.codes[lists.classes[:, : naming.TOP]] == truth[:, None]
     support, said = Counter(truth.tolist()), Counter(table.codes[lists.classes[:, 0]].tolist())
     hits = Counter(truth[found[:, 0]].tolist())

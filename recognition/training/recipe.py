@@ -25,7 +25,7 @@ from recognition.training.synthetic.press import Press, TrainingPage
 
 log = logging.getLogger(__name__)
 
-DETECTOR_STEPS, EMBEDDER_STEPS = 24_000, 10_000
+DETECTOR_STEPS, EMBEDDER_STEPS = 20_000, 9_000
 POOL_SIZE = 4_000  # Pages.
 SPECIMENS = 12  # Of each sign in each style, for its prototypes.
 

@@ -87,7 +87,7 @@ class Pen:
         self.sheet.mark(Area.HATCHING, box)
 
     def cartouche(self, box: Box, layout: Layout, *, leftwards: bool) -> None:
-        radius = min(box.width, box.height) * self.rng.choice([0.02, 0.3, 0.4, 0.5, 0.5])
+        radius = min(box.width, box.height) * self.rng.choice([0.3, 0.4, 0.5, 0.5])
         x1, y1, x2, y2 = box.grown(-radius)
         ring = [
             (x + radius * math.cos(angle), y + radius * math.sin(angle))
@@ -95,8 +95,9 @@ class Pen:
             for angle in np.linspace(corner, corner + 1, 6) * math.pi / 2
         ]
         self.sheet.stroke([np.array(ring, np.float32)], self.width, closed=True)
-        x = box.x1 - 0.02 if leftwards else box.x2 + 0.02
-        tie = (box.x1, box.y2, box.x2, box.y2) if layout is Layout.COLUMN else (x, box.y1, x, box.y2)
+        left, top, right, bottom = box.grown(self.rng.uniform(0, 0.07))
+        x = left if leftwards else right
+        tie = (left, bottom, right, bottom) if layout is Layout.COLUMN else (x, top, x, bottom)
         self.sheet.stroke([self._wavering(*tie, 0.01)], self.width * 1.2)
         self.sheet.mark(Area.ENCLOSURE, box.grown(-0.08))
 

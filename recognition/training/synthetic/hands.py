@@ -79,7 +79,7 @@ class Hand:
     def random(cls, rng: Random, typefaces: Sequence[Typeface], style: Style) -> "Hand":
         faces = rng.sample(typefaces, len(typefaces))
         if style is Style.TYPE:
-            return cls(rng, faces, style, rng.choice([0, 0, 0.015, 0.03]), rng.choice([0.05, 0.2, 0.5]))
+            return cls(rng, faces, style, rng.choice([0, 0, 0.01, 0.02, 0.035]), rng.choice([0.05, 0.2, 0.5]))
         return cls(
             rng, faces, style, pen=rng.uniform(0.022, 0.062), unrest=rng.uniform(0.35, 1.0),
             detail=rng.choice([0, 0.2, 0.5, 1]), slant=rng.gauss(0, 0.04), evenness=rng.uniform(0.8, 1.05),
@@ -97,6 +97,10 @@ class Hand:
                 height *= self.rng.uniform(0.9, 1.35)
             elif height > 0.9 and self.style is not Style.TYPE and self.rng.random() < 0.12:
                 height *= self.rng.uniform(1.1, 1.4)
+            elif width > 0.7 and self.style is Style.PEN and self.rng.random() < 0.2:
+                width *= self.rng.uniform(1.1, 1.45)
+            elif max(width, height) < 0.7 and self.style is not Style.TYPE and self.rng.random() < 0.25:
+                width, height = width * 0.72, height * 0.72
         spread = 0.11 * self.unrest * (0.5 if code in self.exemplars else 1)
         whole = self.rng.lognormvariate(-0.04 * self.unrest, spread * 0.7)
         return width * whole * self.rng.lognormvariate(0, spread), height * whole * self.rng.lognormvariate(0, spread)
@@ -109,6 +113,8 @@ class Hand:
             sheet.paste(ink[:, ::-1] if mirror else ink, box)
             return Label(code, box, faces_right, self.name)
         shape = self._shape(code)
+        if self.unrest > 0.3 and self.rng.random() < 0.2:
+            shape = self.rng.choice([form for face in self.typefaces for form in face.variants(code)] or [shape])
         if self.style is Style.TYPE:
             self._fill(sheet, self._placed(shape.type, box, mirror, self.pen), self.pen)
         elif self.style is Style.SOLID and code not in NEVER_SOLID and self.rng.random() < 0.8:
@@ -126,7 +132,7 @@ class Hand:
             sheet.stroke(paths, pen, closed=True)
 
     def _strokes(self, code: str, shape: Shape) -> Paths:
-        if code in DRAWINGS and self.rng.random() < 0.45:
+        if code in DRAWINGS and self.rng.random() < 0.4:
             return self.rng.choice(DRAWINGS[code])
         # A broad pen cannot draw both edges of a limb. A sign that is nothing but a thin bar keeps them.
         radius = min(

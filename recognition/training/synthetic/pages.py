@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, pairwise
+from itertools import count, islice, pairwise
 from random import Random
 
 import numpy as np
@@ -10,12 +10,12 @@ import numpy as np
 from mdc.geometry import Box, Layout
 from mdc.insertions import WRAPPING
 from mdc.layout import Block, Size, Typesetter
-from mdc.tree import NAME_CODE, Enclosure, Kind, Leaf, Node, leaves
-from recognition.engine.contract import NAME, Area
+from mdc.tree import NAME_CODE, Enclosure, Group, Join, Kind, Leaf, Node, group, leaves
+from recognition.engine.contract import NAME, NOTE, Area
 from recognition.training.synthetic.apparatus import Pen
 from recognition.training.synthetic.hands import Hand
 from recognition.training.synthetic.quadrats import quadrats
-from recognition.training.synthetic.sheet import Sheet
+from recognition.training.synthetic.sheet import Label, Sheet
 
 AXIS_REACH = 0.2  # Quadrats to either side of a band's middle.
 KINGS: Sequence[str] = ("N.", "W.", "T.", "P.", "M.", "N")
@@ -73,7 +73,10 @@ class Copyist:
         plain = quadrats(self._signs, self._size_of, layout, self.rng)
         for quadrat in plain:
             yield quadrat
-            if self.rng.random() < self.habits.names:
+            if self.rng.random() < 0.004:
+                mansion = self._leaf("O6", Kind.SIGN, (self.rng.uniform(0.7, 1.2), 1.1))
+                yield Group(Join.LIGATURE, (mansion, group(Join.STACK, islice(self._signs, self.rng.randint(1, 3)))))
+            elif self.rng.random() < self.habits.names:
                 yield self._name()
             elif self.rng.random() < self.habits.cartouches:
                 if self.rng.random() < 0.4:
@@ -122,6 +125,10 @@ class Copyist:
                     last = hatched_until
                     at = hatched_until + 0.08 if self.rng.random() < 0.6 else at
             block = setter.quadrat(node)
+            if isinstance(node, Enclosure) and room > 0.3:
+                block = block.scaled(self.rng.uniform(1, 1.25))
+            if not down and room > 0 and self.rng.random() < self.habits.notes / 4:
+                at += self._circled_number(at, middle - self.rng.uniform(0, 0.6))
             length, breadth = (block.height, block.width) if down else (block.width, block.height)
             if at + length > end:
                 break
@@ -153,11 +160,8 @@ class Copyist:
     def _note(self, layout: Layout, middle: float, at: float, breadth: float, room: float) -> None:
         em = self.rng.uniform(0.4, 0.65)
         if layout is Layout.LINE:
-            box = self.pen.write(
-                self.pen.number(), at - self.rng.uniform(0, 0.5), middle - self.rng.uniform(0.65, 0.85), em
-            )
-            if self.rng.random() < 0.15:
-                self._circle(box)
+            x, y = at - self.rng.uniform(0, 0.5), middle - self.rng.uniform(0.65, 0.85)
+            self.pen.write(self.pen.number(), x, y, em)
             return
         x = middle + breadth / 2 + self.rng.uniform(0, 0.15)
         if self.rng.random() < 0.6:  # The tick that shows where the source's line begins.
@@ -167,11 +171,16 @@ class Copyist:
         for y in (at + 0.17, at + 0.62)[: self.rng.choice([1, 1, 2])]:
             self.pen.write(self.pen.number(), x, y, em, limit=middle + 0.5 + room - x)
 
-    def _circle(self, box: Box) -> None:
-        radius, angles = max(box.width, box.height) / 2 + 0.12, np.linspace(0, 6.3, 20)
+    def _circled_number(self, x: float, y: float) -> float:
+        """A line number in a ring, set among the signs. Returns the room that it takes."""
+        radius, angles, kept = self.rng.uniform(0.27, 0.42), np.linspace(0, 6.3, 20), len(self.sheet.labels)
+        digits = str(self.rng.randint(1, self.rng.choice([9, 40])))
+        box = self.pen.write(digits, x + radius * (0.8 - 0.25 * len(digits)), y, radius * 1.6, limit=radius * 1.2)
+        self.sheet.labels[kept:] = [Label(NOTE, Box(*box.centre, *box.centre).grown(radius))]
         ring = np.column_stack([np.cos(angles), np.sin(angles)]) * radius + box.centre
         self.sheet.stroke([ring.astype(np.float32)], self.pen.width * 0.8)
-        self.sheet.mark(Area.WRITING, Box(*box.centre, *box.centre).grown(radius))
+        self.sheet.mark(Area.WRITING, self.sheet.labels[-1].box)
+        return 2 * radius + 0.08
 
     def ruled_columns(self, panel: Box) -> None:
         pitch = self.rng.uniform(1.12, 1.5)

@@ -54,11 +54,11 @@ def _options(signs: list[Leaf], sizes: list[Size], layout: Layout) -> Iterator[t
     yield from (
         (node, used, weight) for node, used, width, height, weight in shapes if width <= wide and height <= tall
     )
-    if a.code in WRAPPING:
+    if a.code in WRAPPING and a.code != "O6":  # A mansion has to be drawn larger to hold anything.
         yield Group(Join.LIGATURE, (a, b)), 2, 3 if wb * hb < 0.4 else 0.2
         if wb * hb + wc * hc < 0.55:
             yield Group(Join.LIGATURE, (a, row(b, c) if hb > wb else stack(b, c))), 3, 1.5
     elif is_host(a) and ha > 0.7 and max(wb, hb) < 0.6:
-        yield Group(Join.INSERT_AFTER, (a, b)), 2, 0.5
+        yield Group(Join.INSERT_AFTER, (a, b)), 2, 0.8
     elif is_host(b) and b.code not in WRAPPING and hb > 0.7 and max(wa, ha) < 0.6:
-        yield Group(Join.INSERT_BEFORE, (a, b)), 2, 0.3
+        yield Group(Join.INSERT_BEFORE, (a, b)), 2, 0.8

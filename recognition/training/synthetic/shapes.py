@@ -1,5 +1,6 @@
 """A font's sign taken apart into the ways that copyists draw it: in type, in outline, in shorthand, or solid."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +15,7 @@ from mdc.font import FULL_HEIGHT_SIGN
 from recognition.engine.contract import Bytes, Floats
 
 RASTER_QUADRAT = 160
+PRIVATE_USE = 0xF0000
 _PAD = 16
 Paths = list[Floats]  # In quadrats.
 
@@ -28,6 +30,7 @@ class Shape:
     def __init__(self, raster: Bytes) -> None:
         self._raster = np.pad(raster, _PAD)
         self.size = raster.shape[1] / RASTER_QUADRAT, raster.shape[0] / RASTER_QUADRAT
+        self.aspect = self.size[0] / self.size[1]
         self._shorthands: dict[int, Strokes] = {}
 
     @cached_property
@@ -70,7 +73,14 @@ class Shape:
 class Typeface:
     def __init__(self, path: Path) -> None:
         with TTFont(path) as font:
-            self._points = set(font.getBestCmap())
+            names = font.getBestCmap()
+        self._points = set(names)
+        # Aegyptus names its private glyphs by their codes in the extended library, where G17B is a form of G17.
+        self._variant_chars = defaultdict(list)
+        for point, name in names.items():
+            if point > PRIVATE_USE and name[-1].isupper() and name[:-1] in signs.basic() and name not in signs.basic():
+                self._variant_chars[name[:-1]].append(chr(point))
+        self._variants: dict[str, list[Shape]] = {}
         trial = ImageFont.truetype(path, 200, layout_engine=ImageFont.Layout.BASIC)
         height = _raster(trial, signs.basic()[FULL_HEIGHT_SIGN]).shape[0]
         self._font = trial.font_variant(size=200 * RASTER_QUADRAT / height)
@@ -83,6 +93,13 @@ class Typeface:
         if code not in self._shapes:
             self._shapes[code] = Shape(_raster(self._font, signs.character(code) or ""))
         return self._shapes[code]
+
+    def variants(self, code: str) -> list[Shape]:
+        """Other forms of the sign that have about its proportions."""
+        if code not in self._variants:
+            shapes = (Shape(_raster(self._font, char)) for char in self._variant_chars[code])
+            self._variants[code] = [s for s in shapes if 0.7 < s.aspect / self.shape(code).aspect < 1.4]
+        return self._variants[code]
 
 
 def lettered(font: ImageFont.FreeTypeFont, text: str) -> Bytes:
