@@ -14,10 +14,12 @@ from tqdm import tqdm
 
 from mdc.geometry import Box, Facing, Layout
 from mdc.spreadsheets import as_text
+from mdc.tree import Text
+from recognition.engine.alignment import with_text
 from recognition.engine.model import SHIPPED, Model
 from recognition.engine.reader import OutsideImage, Reader
 from recognition.engine.results import Region
-from scans.files import UnreadableFile, open_document
+from scans.files import Pixels, UnreadableFile, open_document
 
 CSV_COLUMNS = (
     "file",
@@ -61,6 +63,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--region", metavar="X1,Y1,X2,Y2", type=_box, action="append", help="read this box; may be repeated"
     )
+    parser.add_argument("--mdc", type=_text, action="append", help="a region's known text, to be given boxes")
     parser.add_argument("--layout", type=Layout, choices=list(Layout))
     parser.add_argument("--faces", type=Facing, choices=list(Facing))
     parser.add_argument("--format", choices=list(WRITERS), default="text")
@@ -72,6 +75,8 @@ def add_model(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    if options.mdc and len(options.mdc) != len(options.region or ()):
+        sys.exit("medu read: give one --region for each --mdc.")
     failures: list[str] = []
     WRITERS[options.format](_pages(options, failures))
     for failure in failures:
@@ -85,6 +90,15 @@ def _box(text: str) -> Box:
     except (ValueError, OverflowError):
         raise ArgumentTypeError(f"“{text}” is not four numbers parted by commas") from None
     return Box(min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2))
+
+
+def _text(source: str) -> Text:
+    from mdc.parser import parse  # Its grammar would slow every start.
+
+    try:
+        return parse(source)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from None
 
 
 def _model_folder(text: str) -> Path:
@@ -111,9 +125,10 @@ def _pages(options: Namespace, failures: list[str]) -> Iterator[Page]:
                 failures.append(f"{file}: {error}")
 
 
-def _read(reader: Reader, file: Path, number: int, image: Any, options: Namespace) -> Page:
+def _read(reader: Reader, file: Path, number: int, image: Pixels, options: Namespace) -> Page:
     if options.region:
         regions = [reader.read_region(image, box, options.layout, options.faces) for box in options.region]
+        regions = list(map(with_text, regions, options.mdc)) if options.mdc else regions
     else:
         regions = reader.read_page(image, options.layout, options.faces)
     return Page(file, number, image.shape[1], image.shape[0], regions)

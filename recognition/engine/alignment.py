@@ -2,16 +2,36 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
-from mdc.tree import Kind, Leaf
-from recognition.engine.results import Glyph
+from mdc.geometry import Box
+from mdc.tree import Kind, Leaf, Text, leaves, map_leaves
+from recognition.engine.results import Glyph, Region
 
 # Costs are negative log-probabilities.
 UNLISTED = 6.0  # A box in the sign's place that was read as something else altogether.
 MISSED = 5.0  # A sign with no box.
 SPURIOUS = 5.0  # A box with no sign, if the reading of it was sure.
+
+
+def with_text(region: Region, text: Text) -> Region:
+    """The region with the known text for its reading. Each confidence is the machine's own for the known sign.
+
+    A sign that has no box of its own gets an empty one where the sign before it ends.
+    """
+    known = [leaf for leaf in leaves(text) if leaf.kind is not Kind.SPACE]
+    glyphs: list[Glyph] = []
+    for leaf, read in zip(known, align(known, region.glyphs), strict=True):
+        corner = glyphs[-1].box[2:] if glyphs else region.box[:2]
+        confidence = math.exp(-_cost(leaf, read)) if read else 0
+        kind = Kind.NOTE if leaf.kind is Kind.LINE_NUMBER else leaf.kind
+        glyphs.append(Glyph(kind, leaf.code, read.box if read else Box(*corner, *corner), confidence, marks=leaf.marks))
+    refs = count()
+    text = map_leaves(text, lambda leaf: leaf if leaf.kind is Kind.SPACE else replace(leaf, ref=next(refs)))
+    return replace(region, glyphs=tuple(glyphs), text=text)
 
 
 def align(known: Sequence[Leaf], read: Sequence[Glyph]) -> list[Glyph | None]:

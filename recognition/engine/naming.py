@@ -51,13 +51,12 @@ def shortlists(model: Model, ink: Bytes, boxes: Sequence[Box], *, mirror: bool) 
     doubtful = np.flatnonzero(lists.probabilities[:, 0] * (1 - lists.junk - lists.writing) < SURE)
     if doubtful.size and model.embedder.input_side != PAPER_CROP_SIZE:
         again = [boxes[index] for index in doubtful]
-        looks = embeddings[doubtful] + sum(
-            embed(model.embedder, ink, again, mirror=mirror, quadrat=q) for q in OTHER_QUADRATS
-        )
-        for part, better in zip(
-            lists, ranked(model.table, looks / np.linalg.norm(looks, axis=1, keepdims=True)), strict=True
-        ):
-            part[doubtful] = better  # type: ignore[index]
+        looks = embeddings[doubtful]
+        for quadrat in OTHER_QUADRATS:
+            looks += embed(model.embedder, ink, again, mirror=mirror, quadrat=quadrat)
+        better = ranked(model.table, looks / np.linalg.norm(looks, axis=1, keepdims=True))
+        for name in lists._fields:
+            getattr(lists, name)[doubtful] = getattr(better, name)
     return lists
 
 

@@ -120,7 +120,7 @@ class SignFinder:
         return signs
 
     def _with_missed(self, signs: list[Sighting], blots: Floats, faces: Facing) -> list[Sighting]:
-        """A blot that stands by itself, in no sign's box or tucked into a host's, may be a sign that was passed over."""
+        """A blot in no sign's box, or tucked into a host's, may be a sign that was passed over."""
         edges, sizes = _edges(signs), _areas(blots)[:, None]
         has_room = np.array([sign.is_host for sign in signs]) & (sizes < 0.2 * _areas(edges))
         covered = ((_shared_areas(blots, edges) * ~has_room).sum(axis=1) > 0.4 * sizes[:, 0]).tolist()

@@ -141,3 +141,20 @@ def test_the_command_reads_every_page_and_goes_on_after_a_bad_file(tmp_path):
     assert done.returncode == 1
     assert "missing.png: The file cannot be opened" in done.stderr
     assert "lies outside the image" in medu_read(tmp_path, "=v.pdf", "--region", "5000,0,5100,90").stderr
+
+
+def test_the_command_gives_boxes_to_a_known_text(tmp_path, sample_png):
+    (tmp_path / "p.png").write_bytes(sample_png)
+
+    def signs(*arguments):
+        done = medu_read(tmp_path, "p.png", "--format=json", "--region=90,165,205,580", *arguments)
+        return json.loads(done.stdout)["pages"][0]["regions"][0]["signs"]
+
+    read, aligned = signs(), signs("--mdc", 'h-G5-st-ir-"N"-p-n-Z1')
+    assert [sign["code"] for sign in aligned] == ["O4", "G5", "Q1", "D4", "N", "Q3", "N35", "Z1"]
+    assert [sign["box"] for sign in aligned[:-1]] == [sign["box"] for sign in read]
+    assert (aligned[0]["confidence"] > 0.9, aligned[1]["confidence"] < 0.1, aligned[-1]["confidence"]) == (
+        True,
+        True,
+        0,
+    )
