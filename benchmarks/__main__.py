@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ("speed", "accuracy", "robustness", "formats")
+NAMES = ("speed", "accuracy", "robustness", "editor", "formats")
 
 os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 parser = ArgumentParser("./run bench", description=__doc__)

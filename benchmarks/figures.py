@@ -1,7 +1,15 @@
+"""A measured figure, and what benchmarks need to run Medu."""
+
+import os
 import sys
 from dataclasses import dataclass
 
 MEDU = (sys.executable, "-m", "medu")
+
+
+def in_folder(folder: str) -> dict[str, str]:
+    """The environment of a one-computer Medu with its data there, whatever this one points at."""
+    return os.environ | {"MEDU_DATA_DIR": folder, "MEDU_PUBLIC_URL": "", "DATABASE_URL": "", "REDIS_URL": ""}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Reading against the OCR-PT-CT paper's network, start-up, memory, and two workers against one."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -14,7 +13,7 @@ import torch
 import torchvision
 from PIL import Image
 
-from benchmarks.figures import MEDU, Figure
+from benchmarks.figures import MEDU, Figure, in_folder
 from mdc.tree import Kind
 from recognition.engine.reader import Reader
 from scans.files import open_document
@@ -80,6 +79,5 @@ def _folio_megabytes(plate: Path) -> float:
 
 def _pages_a_second(plate: Path, readers: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"MEDU_DATA_DIR": folder, "DATABASE_URL": "", "REDIS_URL": ""}
         command = [sys.executable, "-m", "benchmarks.throughput", str(plate), str(readers)]
-        return float(subprocess.check_output(command, env=environment, cwd=Path(__file__).parents[1]))
+        return float(subprocess.check_output(command, env=in_folder(folder), cwd=Path(__file__).parents[1]))

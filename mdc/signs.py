@@ -99,6 +99,8 @@ def search(query: str, limit: int = 24) -> list[str]:
         exact = []
     codes = sorted(basic() | EXTENDED, key=sort_key)
     by_mnemonic = [code for name, code in MNEMONICS.items() if name.lower() == words[0]]
+    if query.strip() in GROUPS:  # All of the group, after any sign that has its letter for a mnemonic.
+        return list(dict.fromkeys([*exact, *(code for code in codes if group_of(code) == query.strip())]))
     by_code = [code for code in codes if code.lower().startswith(" ".join(words))]
     starts = [re.compile(rf"\b{re.escape(word)}", re.IGNORECASE) for word in words]
     described = (code for code in codes if all(start.search(description(code)) for start in starts))

@@ -95,6 +95,10 @@ def leaves(nodes: Iterable[Node]) -> Iterator[Leaf]:
             yield from leaves(node.children)
 
 
+def depth(nodes: Iterable[Node]) -> int:
+    return max((1 + depth(node.children) for node in nodes if not isinstance(node, Leaf)), default=0)
+
+
 def sign_codes(nodes: Iterable[Node]) -> list[str]:
     return [leaf.code for leaf in leaves(nodes) if leaf.kind is Kind.SIGN]
 

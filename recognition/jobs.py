@@ -1,6 +1,7 @@
 """The jobs that run the engine. It is imported inside them, so that the web process never loads it."""
 
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -8,16 +9,18 @@ from django.core.files.base import ContentFile
 
 from corpus import jobs
 from corpus.actions import editions, people
-from corpus.history import Act
+from corpus.history import Act, Fields
 from corpus.importing import pixels_of
 from corpus.models import Edition, Job, Page, User
-from mdc.geometry import Facing, Layout
-from transcription.actions import machine, regions
-from transcription.models import Region
+from mdc.geometry import Box, Facing, Layout
+from mdc.tree import Kind
+from transcription.actions import boxes, machine, regions
+from transcription.models import Glyph, Region
 
 if TYPE_CHECKING:
     from recognition.engine import results
     from recognition.engine.reader import Reader
+    from scans.files import Pixels
 
 
 @lru_cache(maxsize=4)
@@ -34,20 +37,29 @@ def _reader(model_name: str) -> "Reader":
     return Reader(model)
 
 
+def _pixels_in_hand(page: Page) -> "Pixels":
+    """A person's next box is nearly always on the same page."""
+    return _last_pixels(page, page.tiles_folder)
+
+
+@lru_cache(maxsize=1)
+def _last_pixels(page: Page, _content: Path) -> "Pixels":
+    return pixels_of(page)
+
+
+def _prediction(glyph: "results.Glyph", reader: "Reader") -> Fields:
+    return {
+        "kind": glyph.kind,
+        "code": glyph.code,
+        "confidence": round(glyph.confidence, 4),
+        "candidates": [{"code": code, "confidence": round(confidence, 4)} for code, confidence in glyph.candidates],
+        "model": reader.model.version,
+    }
+
+
 def _reading(region: "results.Region", reader: "Reader") -> machine.Reading:
-    predictions = [
-        {
-            "kind": glyph.kind,
-            "code": glyph.code,
-            "confidence": round(glyph.confidence, 4),
-            "candidates": [{"code": code, "confidence": round(confidence, 4)} for code, confidence in glyph.candidates],
-            "model": reader.model.version,
-        }
-        for glyph in region.glyphs
-    ]
-    return machine.Reading(
-        region.box, region.layout, region.faces, region.text, [g.box for g in region.glyphs], predictions
-    )
+    places, predictions = [glyph.box for glyph in region.glyphs], [_prediction(g, reader) for g in region.glyphs]
+    return machine.Reading(region.box, region.layout, region.faces, region.text, places, predictions)
 
 
 @jobs.handles(editions.READ_PAGE)
@@ -61,8 +73,29 @@ def read_page(job: Job) -> jobs.Commit:
 def read_region(job: Job) -> jobs.Commit:
     region, reader = Region.objects.get(pk=job.arguments["region_id"]), _reader(job.project.model)
     layout, faces = Layout(region.layout) if region.layout else None, Facing(region.faces) if region.faces else None
-    read = reader.read_region(pixels_of(region.page), region.box, layout, faces, retrograde=region.retrograde)
+    read = reader.read_region(_pixels_in_hand(region.page), region.box, layout, faces, retrograde=region.retrograde)
     return lambda: machine.record_reading(Act(None), region, _reading(read, reader))
+
+
+@jobs.handles(boxes.NAME_GLYPHS)
+def name_glyphs(job: Job) -> jobs.Commit:
+    glyphs, reader = (
+        Glyph.objects.filter(pk__in=job.arguments["glyph_ids"], box__isnull=False),
+        _reader(job.project.model),
+    )
+    region = glyphs and glyphs[0].region
+    if not region:
+        return lambda: None
+    # The larger signs of a region are about a quadrat long.
+    others = region.glyphs.filter(kind=Kind.SIGN, box__isnull=False, is_deleted=False).values_list("box", flat=True)
+    sizes = sorted(max(x2 - x1, y2 - y1) for x1, y1, x2, y2 in others)
+    quadrat = sizes[len(sizes) * 4 // 5] if len(sizes) > 4 else 0.85 * min(region.box.width, region.box.height)
+    places = [Box(*glyph.box or ()) for glyph in glyphs]
+    named = reader.name_boxes(
+        _pixels_in_hand(region.page), places, max(quadrat, 10), Facing(region.faces or Facing.LEFT)
+    )
+    predictions = {glyph: _prediction(read, reader) for glyph, read in zip(glyphs, named, strict=True)}
+    return lambda: machine.record_names(Act(None), predictions)
 
 
 @jobs.handles(people.MAKE_SAMPLE)

@@ -4,11 +4,14 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
+from django.utils import timezone
+
 from corpus.access import require
-from corpus.errors import Stale
+from corpus.errors import Refusal, Stale
 from corpus.history import Act, Fields
 from corpus.models import Event, Role
-from mdc.tree import Leaf, Text, map_leaves, sign_codes
+from mdc.errors import MAX_NESTING
+from mdc.tree import Leaf, Text, depth, map_leaves, sign_codes
 from mdc.writer import write
 from transcription import structure
 from transcription.models import Glyph, Region, Status, Transcription
@@ -17,7 +20,7 @@ GLYPH_FIELDS = ("region_id", "box", "kind", "code", "marks", "modifiers", "revie
 
 
 class Edit:
-    """Within an action. With a role of None it is the machine that writes, and needs no permission."""
+    """Within an action. A role of None is for the machine, and for a caller that has checked the role itself."""
 
     def __init__(self, act: Act, transcription_id: int, role: Role | None, seen_version: int | None = None) -> None:
         self.act = act
@@ -82,16 +85,20 @@ class Edit:
         return {"structure": structure.dump(text), "mdc": write(text), "signs": "-".join(sign_codes(text))}
 
     def save(self, verb: str, **values: Any) -> int:
-        """Save what leaves the signs as they were."""
+        """Save what leaves the signs as they were. Every write calls this once, so clients can count on the version."""
+        if values.get("status", self.transcription.status) != self.transcription.status:
+            values["status_since"] = timezone.now()
         return self.act.change(verb, self.transcription, **values, version=self.transcription.version + 1)
 
     def save_text(self, verb: str, **values: Any) -> int:
         """Save a person's work on the text. If the text now reads otherwise, it must be submitted afresh."""
         values = self.caches() | values
+        if depth(self.text) > MAX_NESTING // 2:
+            raise Refusal(f"Groups may be nested at most {MAX_NESTING // 2} deep.")
         differs = any(
             values.get(name, old := getattr(self.transcription, name)) != old for name in ("mdc", "attestation")
         )
-        if differs or self.transcription.status == Status.DRAFT:
+        if (differs or self.transcription.status == Status.DRAFT) and self.transcription.status != Status.IN_REVIEW:
             values |= {"status": Status.IN_REVIEW, "submitted_by_id": None}
         return self.save(verb, **values)
 

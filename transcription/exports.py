@@ -1,7 +1,7 @@
 """The MORTEXVAR CSV: one row for each verified transcription."""
 
 import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC
 from io import StringIO
 from itertools import islice
@@ -37,13 +37,18 @@ BATCH = 2_000
 
 
 def mortexvar_csv(project: Project) -> Iterator[str]:
-    rows = _rows(project)
-    yield _lines([COLUMNS])
-    while batch := list(islice(rows, BATCH)):
+    return as_csv(COLUMNS, _rows(project))
+
+
+def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> Iterator[str]:
+    """In pieces, so that a long file is streamed."""
+    cells = ([as_text(row[column]) for column in columns] for row in rows)
+    yield _lines([columns])
+    while batch := list(islice(cells, BATCH)):
         yield _lines(batch)
 
 
-def _rows(project: Project) -> Iterator[list[str]]:
+def _rows(project: Project) -> Iterator[dict[str, object]]:
     verified = Transcription.objects.filter(project=project, published__isnull=False).order_by(
         F("section__spell__sort_key").asc(nulls_last=True), "section__order", "copy__witness__sort_key", "copy__label"
     )
@@ -51,7 +56,7 @@ def _rows(project: Project) -> Iterator[list[str]]:
         row = dict(zip(_SOURCES, values, strict=True))
         row["token"] = parse_reference(row["code_text"]).token
         row["verified_at"] = f"{row['verified_at'].astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
-        yield [as_text(row[column]) for column in COLUMNS]
+        yield row
 
 
 def _lines(rows: Iterable[Iterable[str]]) -> str:

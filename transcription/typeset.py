@@ -8,7 +8,7 @@ from mdc.tree import Text
 from transcription.models import Region
 
 
-def typeset(text: Text, like: Region | None = None) -> str:
+def typeset(text: Text, like: Region | None = None, quadrat_px: int = 52) -> str:
     """Set as the region is, so that the two can be compared side by side."""
     return svg.render(
         text,
@@ -16,5 +16,5 @@ def typeset(text: Text, like: Region | None = None) -> str:
         layout=Layout((like and like.layout) or Layout.LINE),
         facing=Facing((like and like.faces) or Facing.LEFT),
         retrograde=bool(like and like.retrograde),
-        quadrat_px=52,
+        quadrat_px=quadrat_px,
     )

@@ -97,6 +97,19 @@ def change_member(act: Act, member: Member, role: Role, *, is_active: bool) -> i
 
 
 @action
+def allow_new_password(act: Act, member: Member) -> int:
+    """Whoever holds the link can become the member, so the lead must lead every project that the member is in."""
+    require(act.by, member.project_id, Role.LEAD)
+    led = Member.objects.filter(user=act.by, role=Role.LEAD, is_active=True).values("project")
+    if member.user.memberships.filter(is_active=True).exclude(project__in=led).exists() or not member.is_active:
+        raise NotAllowed(
+            f"{member.user} is deactivated, or is in a project that you do not lead. "
+            "Whoever runs the server can use `medu changepassword`."
+        )
+    return act.created("allow_new_password", member, "user_id")
+
+
+@action
 def create_token(act: Act, project: Project, name: str, secret: str, *, days: int, can_write: bool = False) -> int:
     owner = require(act.by, project.pk, Role.EDITOR if can_write else Role.VIEWER)
     token = ApiToken.objects.create(

@@ -1,5 +1,6 @@
 """Who changed what, and when."""
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
 from corpus.models.people import InProject, User
@@ -26,8 +27,8 @@ class Event(InProject):
     subject_id = models.BigIntegerField()
     # No foreign key, as transcriptions belong to the layer above.
     transcription_id = models.BigIntegerField(null=True, blank=True, db_index=True)
-    before = models.JSONField(null=True, blank=True)
-    after = models.JSONField(null=True, blank=True)
+    before = models.JSONField(null=True, blank=True, encoder=DjangoJSONEncoder)
+    after = models.JSONField(null=True, blank=True, encoder=DjangoJSONEncoder)
 
     class Meta:
         ordering = ("id",)

@@ -14,7 +14,7 @@ from corpus.errors import NotAllowed
 from corpus.forms import AccountForm
 from corpus.history import Act
 from corpus.models import Invitation, User
-from corpus.views.posting import act_of
+from corpus.views.screens import act_of
 
 
 @login_not_required

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from django.contrib import messages
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
@@ -14,7 +13,8 @@ from corpus.actions import editions
 from corpus.forms import EditionForm, UploadForm
 from corpus.history import Act
 from corpus.models import Edition, Job, Page
-from corpus.views.posting import act_of, cleaned
+from corpus.views.screens import act_of, cleaned
+from scans.crops import crop_jpeg
 from scans.pyramid import thumbnail_path, tile_path
 
 
@@ -47,20 +47,25 @@ dismiss_job = partial(settle_job, settle=editions.dismiss_job)
 
 
 @require_safe
-def tile(request: HttpRequest, pk: int, level: int, x: int, y: int) -> HttpResponseBase:
-    return _picture(request, pk, lambda folder: tile_path(folder, level, x, y))
+def tile(request: HttpRequest, pk: int, level: int, x: int, y: int) -> HttpResponse:
+    return _picture(request, pk, lambda page: tile_path(page.tiles_folder, level, x, y).read_bytes())
 
 
 @require_safe
-def thumbnail(request: HttpRequest, pk: int) -> HttpResponseBase:
-    return _picture(request, pk, thumbnail_path)
+def thumbnail(request: HttpRequest, pk: int) -> HttpResponse:
+    return _picture(request, pk, lambda page: thumbnail_path(page.tiles_folder).read_bytes())
 
 
-def _picture(request: HttpRequest, pk: int, path_in: Callable[[Path], Path]) -> HttpResponseBase:
+@require_safe
+def crop(request: HttpRequest, pk: int, x1: int, y1: int, x2: int, y2: int) -> HttpResponse:
+    return _picture(request, pk, lambda page: crop_jpeg(page.tiles_folder, (page.width, page.height), (x1, y1, x2, y2)))
+
+
+def _picture(request: HttpRequest, pk: int, jpeg_of: Callable[[Page], bytes]) -> HttpResponse:
     page = access.get_visible(request, Page.objects.select_related("upload"), pk)
     try:
-        file = path_in(page.tiles_folder).open("rb")
+        jpeg = jpeg_of(page)
     except OSError as error:
         editions.restore_tiles(page)
         raise Http404 from error
-    return FileResponse(file, headers={"Cache-Control": "private, max-age=86400"})
+    return HttpResponse(jpeg, "image/jpeg", headers={"Cache-Control": "private, max-age=86400"})

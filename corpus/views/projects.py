@@ -1,25 +1,20 @@
 """Starting a project, and its members, witnesses and tokens."""
 
-from typing import Any
-
 from django.contrib import messages
+from django.contrib.auth.tokens import default_token_generator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.encoding import force_bytes
+from django.utils.http import urlsafe_base64_encode
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from corpus import access
 from corpus.actions import catalogue, people
 from corpus.forms import InvitationForm, MemberForm, ProjectForm, TokenForm, WitnessForm
-from corpus.models import ApiToken, Member, Project, Role, Witness
-from corpus.views.posting import act_of, cleaned
-
-
-def _screen(request: HttpRequest, template: str, project: Project, **context: Any) -> HttpResponse:
-    return render(
-        request, template, {"project": project, "role": access.role_of(access.user_of(request), project.pk), **context}
-    )
+from corpus.models import ApiToken, Member, Role, Witness
+from corpus.views.screens import act_of, cleaned, screen
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -48,7 +43,7 @@ def members(request: HttpRequest, pk: int) -> HttpResponse:
         people.invite(act_of(request), project, Role(cleaned(InvitationForm(request.POST))["role"]), secret)
         link = request.build_absolute_uri(reverse("join", args=[secret]))
     everyone = project.member_set.select_related("user").order_by("-is_active", "user__username")
-    return _screen(request, "members.html", project, members=everyone, form=InvitationForm(), link=link)
+    return screen(request, "members.html", project, members=everyone, form=InvitationForm(), link=link)
 
 
 @require_POST
@@ -63,9 +58,19 @@ def change_member(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
+@require_POST
+@never_cache
+def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
+    member = access.get_visible(request, Member.objects.all(), pk)
+    people.allow_new_password(act_of(request), member)
+    secrets = urlsafe_base64_encode(force_bytes(member.user_id)), default_token_generator.make_token(member.user)
+    link = request.build_absolute_uri(reverse("new_password", args=secrets))
+    return screen(request, "reset_link.html", member.project, member=member, link=link)
+
+
 def witnesses(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(request, pk)
-    return _screen(request, "witnesses.html", project, witnesses=project.witness_set.all())
+    return screen(request, "witnesses.html", project, witnesses=project.witness_set.all())
 
 
 @require_POST
@@ -85,7 +90,7 @@ def tokens(request: HttpRequest, pk: int) -> HttpResponse:
     live = ApiToken.live().filter(project=project).select_related("created_by").order_by("id")
     shown = live if access.role_of(user, pk) == Role.LEAD else live.filter(created_by=user)
     url = request.build_absolute_uri(reverse("api:transcription-list"))
-    return _screen(request, "tokens.html", project, tokens=shown, form=TokenForm(), secret=secret, url=url)
+    return screen(request, "tokens.html", project, tokens=shown, form=TokenForm(), secret=secret, url=url)
 
 
 @require_POST

@@ -32,7 +32,8 @@ def run(options: Namespace) -> int:
     except (OSError, OverflowError) as error:
         sys.exit(f"medu serve: cannot listen on {address}:{options.port} ({error}). Choose another with --port.")
     is_every_address = options.host in ("0.0.0.0", "::")  # noqa: S104
-    os.environ.setdefault("MEDU_PUBLIC_URL", f"http://{'localhost' if is_every_address else address}:{options.port}")
+    if not os.environ.get("MEDU_PUBLIC_URL"):
+        os.environ["MEDU_PUBLIC_URL"] = f"http://{'localhost' if is_every_address else address}:{options.port}"
     django.setup()
     try:
         call_command("migrate", interactive=False, verbosity=0)

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from mdc.geometry import Box, Facing, Layout
+from mdc.grouping import Item, arrange
 from mdc.tree import LACUNA_CODE, NAME_CODE, UNREAD_NOTE, Kind, Leaf, Mark, Node, Text, leaves, map_leaves
 from recognition.engine import naming
 from recognition.engine.bands import HALF_BREADTH, Band
 from recognition.engine.contract import INK_QUADRAT, NAME, Area, Bytes
 from recognition.engine.detector import CELL, Survey
-from recognition.engine.grouping import Item, arrange
 from recognition.engine.ink import is_red
 from recognition.engine.model import Model
 from recognition.engine.results import Candidate, Glyph, Region
@@ -85,12 +85,7 @@ class BandReader:
         box, is_sign = self.view.to_page(sign.box), min(sign.belief / FULL_BELIEF, 1)
         found = {Mark.DAMAGED: self._survey.share(Area.HATCHING, sign.box) > HATCHED, Mark.RED: is_red(self.image, box)}
         marks = frozenset(mark for mark, is_found in found.items() if is_found)
-        if codes[0] == NAME:
-            return Glyph(Kind.NAME, NAME_CODE, box, probabilities[0] * is_sign, marks=marks)
-        candidates = [
-            Candidate(code, p * is_sign) for code, p in zip(codes, probabilities, strict=True) if code != NAME
-        ]
-        return Glyph(Kind.SIGN, codes[0], box, candidates[0].confidence, tuple(candidates[: naming.TOP]), marks)
+        return named_glyph(box, codes, [probability * is_sign for probability in probabilities], marks)
 
     def _other(self, leaf: Leaf, box: Box) -> Glyph:
         area = Area.HATCHING if leaf.kind is Kind.LACUNA else Area.WRITING
@@ -123,6 +118,13 @@ class BandReader:
 
         items = [Item(node, from_start(box)) for node, box in zip(nodes, boxes, strict=True)]
         return arrange(items, layout, [from_start(ring) for ring in self._rings])
+
+
+def named_glyph(box: Box, codes: list[str], confidences: list[float], marks: frozenset[Mark] = frozenset()) -> Glyph:
+    if codes[0] == NAME:
+        return Glyph(Kind.NAME, NAME_CODE, box, confidences[0], marks=marks)
+    candidates = tuple(Candidate(*pair) for pair in zip(codes, confidences, strict=True) if pair[0] != NAME)
+    return Glyph(Kind.SIGN, codes[0], box, confidences[0], candidates[: naming.TOP], marks)
 
 
 def _with_note(text: Text, note: Leaf, boxes: list[Box], layout: Layout, leftwards: bool) -> Text:

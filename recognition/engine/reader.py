@@ -8,12 +8,13 @@ import numpy as np
 
 from mdc.geometry import Box, Facing, Layout
 from mdc.tree import Kind
-from recognition.engine.band_reading import BandReader
+from recognition.engine import naming
+from recognition.engine.band_reading import BandReader, named_glyph
 from recognition.engine.bands import Band, bands_within, find_bands, usual_layout
-from recognition.engine.contract import INK_QUADRAT, Area, Bytes
-from recognition.engine.ink import grey, guess_quadrat
+from recognition.engine.contract import INK_QUADRAT, Area, Bytes, resized
+from recognition.engine.ink import grey, guess_quadrat, ink_of
 from recognition.engine.model import Model
-from recognition.engine.results import Region
+from recognition.engine.results import Glyph, Region
 from recognition.engine.sections import in_sections
 from recognition.engine.sightings import CLEAR_FACING
 from recognition.engine.view import View, other_scales, view_of_page, view_of_region, whole
@@ -82,6 +83,18 @@ class Reader:
             breadth * 1.2,
         )
         return replace(self._read_box(near, scan, inside, layout, faces, guess, retrograde).mapped(1, x1, y1), box=box)
+
+    def name_boxes(self, image: Bytes, boxes: list[Box], quadrat: float, faces: Facing) -> list[Glyph]:
+        """Name signs whose boxes are given."""
+        x1, y1, x2, y2 = Box.around(boxes).grown(2 * quadrat).clipped(whole(image)).rounded()
+        zoom = INK_QUADRAT / quadrat
+        ink = ink_of(resized(grey(image[y1:y2, x1:x2]), zoom), INK_QUADRAT)
+        lists = naming.shortlists(
+            self.model, ink, [box.moved(-x1, -y1).scaled(zoom) for box in boxes], mirror=faces is Facing.RIGHT
+        )
+        return list(
+            map(named_glyph, boxes, self.model.table.codes[lists.classes].tolist(), lists.probabilities.tolist())
+        )
 
     def _read_box(
         self,

@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 
 from mdc import font, svg
 from mdc.geometry import Box, Layout
+from mdc.grouping import Item, arrange
 from mdc.layout import Typesetter
 from mdc.parser import parse
 from mdc.tree import Enclosure, Kind, Leaf, leaves
 from mdc.writer import write
 from recognition.engine.alignment import align
-from recognition.engine.grouping import Item, arrange
 from recognition.engine.results import Candidate, Glyph
 
 

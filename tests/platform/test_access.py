@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
+from PIL import Image
 
 from corpus import jobs
 from corpus.actions import people
@@ -14,7 +15,7 @@ from corpus.history import Act
 from corpus.models import Member, Role
 from scans.pyramid import thumbnail_path, tile_path
 
-OWN_TESTS = {"healthz", "login", "logout", "first_account", "join"}
+OWN_TESTS = {"healthz", "login", "logout", "first_account", "join", "new_password", "api:page-undo"}
 ANY_USER = {"home", "password", "create_sample", "sign_picture", "api:schema", "api:sign-list"}
 LISTS = {"api:transcription-list", "api:project-list"}
 
@@ -32,10 +33,23 @@ def routes(project, edition, page, lead, editor, read, text, verify):
     type(job).objects.update(state="failed")
     token = people.create_token(Act(lead.user), project, "sync", "secret", days=1)
     page.tiles_folder.mkdir(parents=True, exist_ok=True)
-    for picture in (tile_path(page.tiles_folder, 0, 0, 0), thumbnail_path(page.tiles_folder)):
-        picture.touch()
+    for picture in (
+        tile_path(page.tiles_folder, 0, 0, 0),
+        tile_path(page.tiles_folder, 5, 0, 0),
+        thumbnail_path(page.tiles_folder),
+    ):
+        Image.new("L", (9, 9)).save(picture)
+    comment = [editor.post(f"drafts/{text['id']}/comment", text="?")["comments"][0]["id"]]
+    event = editor.get(f"drafts/{text['id']}/history/")[1]["id"]
+    gone = read()
+    editor.post(f"regions/{gone['regions'][0]['id']}/discard", version=gone["version"])
+    lone = read()
+    at_project = ("project", "members", "witnesses", "tokens", "go", "texts", "signs", "queue", "dashboard", "history")
     reads = {
-        **dict.fromkeys(["project", "members", "witnesses", "tokens"], [project.pk]),  # noqa: RUF024
+        **{name: [project.pk] for name in at_project},
+        **{name: [project.pk, "people"] for name in ("api:project-progress", "api:project-progress-csv")},
+        "sheet": [project.pk, "G43"], "text": [text["id"]], "crop": [page.pk, 0, 0, 5, 5],
+        "wording_picture": [event, "after"],
         **{name: [project.pk] for name in ("api:project-detail", "api:project-mortexvar")},
         **{name: [page.pk] for name in ("page", "thumbnail", "api:page-detail")},
         **{name: [text["id"]] for name in ("api:draft-detail", "api:draft-history")},
@@ -47,6 +61,26 @@ def routes(project, edition, page, lead, editor, read, text, verify):
         ("tokens", [project.pk], {"name": "t", "days": 1}, Role.VIEWER),
         ("tokens", [project.pk], {"name": "t", "days": 1, "can_write": "on"}, Role.EDITOR),
         ("api:draft-preview", [text["id"]], {"mdc": "A1"}, Role.VIEWER),
+        ("api:page-watch", [page.pk], {}, Role.VIEWER),
+        ("take_next", [project.pk], {}, Role.EDITOR),
+        ("sheet", [project.pk, "M17"], {"shown": glyph}, Role.EDITOR),
+        ("api:glyph-footnote", glyph, {"version": 1, "box": None, "text": "a"}, Role.EDITOR),
+        ("api:glyph-box", glyph, {"version": 1, "box": [0, 0, 9, 9]}, Role.EDITOR),
+        ("api:glyph-split", glyph, {"version": 1, "across": True}, Role.EDITOR),
+        ("api:glyph-merge", glyph, {"version": 1, "other": glyph[0] + 1, "other_version": 1}, Role.EDITOR),
+        ("api:glyph-insert", glyph, {"code": "A1"}, Role.EDITOR),
+        ("api:glyph-shift", glyph, seen | {"by": 1}, Role.EDITOR),
+        ("api:glyph-rejoin", glyph, seen | {"join": "-"}, Role.EDITOR),
+        ("api:draft-restore", [text["id"]], seen | {"event": event}, Role.EDITOR),
+        ("api:draft-comment", [text["id"]], {"text": "a"}, Role.EDITOR),
+        ("api:draft-move-column", [text["id"]], {"witness": "B1C"}, Role.EDITOR),
+        *((f"api:comment-{verb}", comment, {"text": "a"}, Role.EDITOR) for verb in ("reply", "resolve")),
+        ("api:region-add-box", region, {"box": [0, 0, 9, 9]}, Role.EDITOR),
+        ("api:region-discard", [lone["regions"][0]["id"]], {"version": lone["version"]}, Role.EDITOR),
+        ("api:region-restore", [gone["regions"][0]["id"]], {}, Role.EDITOR),
+        ("api:page-recut", [page.pk], {"cuts": [seen | {"id": region[0], "box": [0, 0, 9, 9]}]}, Role.EDITOR),
+        ("queue", [project.pk], {"edition": edition.pk}, Role.LEAD),
+        ("reset_password", [Member.objects.get(user=editor.user).pk], {}, Role.LEAD),
         ("create_edition", [project.pk], {"title": "t"}, Role.EDITOR),
         ("upload", [edition.pk], {"scans": SimpleUploadedFile("a.png", b"a")}, Role.EDITOR),
         *((name, [job.pk], {}, Role.EDITOR) for name in ("retry_job", "dismiss_job")),
@@ -58,11 +92,11 @@ def routes(project, edition, page, lead, editor, read, text, verify):
         ("api:draft-retype", [text["id"]], seen | {"mdc": "A1"}, Role.EDITOR),
         ("api:draft-attest", [text["id"]], seen | {"attestation": "lost"}, Role.EDITOR),
         ("api:draft-gloss", [text["id"]], seen | {"transliteration": "", "translation": "a"}, Role.EDITOR),
-        *((f"api:region-{verb}", region, seen, Role.EDITOR) for verb in ("change", "discard", "detach")),
+        *((f"api:region-{verb}", region, seen, Role.EDITOR) for verb in ("change", "detach")),
         ("api:page-draw", [page.pk], {"box": [0, 0, 50, 50]}, Role.EDITOR),
         ("api:page-number", [page.pk], {"number": 1}, Role.EDITOR),
         *((f"api:page-{step}", [page.pk], {"transcriptions": [text]}, Role.EDITOR) for step in ("cite", "submit")),
-        ("api:page-send-back", [page.pk], {"transcriptions": [waiting]}, Role.EDITOR),
+        ("api:page-send-back", [page.pk], {"transcriptions": [waiting], "reason": "a"}, Role.EDITOR),
         ("api:page-verify", [page.pk], {"transcriptions": [waiting]}, Role.REVIEWER),
         ("api:page-withdraw", [page.pk], {"transcriptions": [done]}, Role.REVIEWER),
         ("describe_witness", [project.witness_set.first().pk], {"siglum": "X", "support": "mask"}, Role.REVIEWER),
@@ -101,6 +135,19 @@ def test_every_route_is_open_to_exactly_those_it_should_be(routes, viewer, edito
     for name, arguments, body, least in routes:
         expected = ["sign in", "hidden", *("allowed" if role >= least else "refused" for role in Role)]
         assert [outcome(client, name, arguments, body) for client in clients] == expected, name
+
+
+def test_undo_is_for_ones_own_actions_and_only_while_one_may_edit(page, text, editor, outsider):
+    action = str(uuid4())
+    editor.relabel(text["glyphs"][0], "A1", action=action)
+    attempt = "api:page-undo", [page.pk], {"target": action}
+    assert [outcome(client, *attempt) for client in (Client(), outsider.client, editor.client)] == [
+        "sign in",
+        "hidden",
+        "allowed",
+    ]
+    Member.objects.filter(user=editor.user).update(role=Role.VIEWER)
+    assert outcome(editor.client, *attempt) == "refused"
 
 
 def test_routes_of_no_one_project_need_a_user_and_list_nothing_of_others(text, verify, outsider):

@@ -45,7 +45,6 @@ def test_one_person_corrects_a_page_another_verifies_it_and_clients_get_that_tex
     first.get_by_role("link", name="0 of 10 verified").click()
 
     first.get_by_label("Spell", exact=True).first.fill("237")
-    first.get_by_label("Section", exact=True).first.fill("a")
     for field, siglum in zip(first.get_by_label("Witness", exact=True).all(), TEXTS, strict=False):
         field.fill(siglum)
     first.get_by_role("button", name="Accept regions").click()

@@ -3,14 +3,17 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from corpus.access import require
 from corpus.actions import catalogue
 from corpus.actions.catalogue import Citation
 from corpus.actions.people import lock_project
 from corpus.errors import Refusal, Taken
 from corpus.history import Act, action
-from corpus.models import Role
+from corpus.models import Copy, Role
 from mdc.tree import leaves, map_leaves
+from transcription.actions.text import GLOSSES
 from transcription.editing import Edit
 from transcription.models import Region, Transcription
 
@@ -37,7 +40,7 @@ def _cite(act: Act, project_id: int, citing: Citing) -> int:
     transcription = edit.transcription
     section, copy = catalogue.resolve(act, project_id, citing.citation)
     if (section, copy) == (transcription.section, transcription.copy):
-        return transcription.pk
+        return edit.save("cite")
     is_whole = section is not None and copy is not None
     if transcription.published_id:
         require(act.by, project_id, Role.REVIEWER)  # Clients will get verified text under the new keys.
@@ -55,9 +58,28 @@ def _cite(act: Act, project_id: int, citing: Citing) -> int:
     edit.save_text("join", is_deleted=True)
     glosses = {
         name: " ".join(filter(None, [getattr(joined.transcription, name), getattr(transcription, name)]))
-        for name in ("transliteration", "translation")
+        for name in GLOSSES
     }
     return joined.save_text("join", **glosses)
+
+
+@action
+def move_column(act: Act, copy: Copy, witness: str, label: str, pages: range | None = None) -> int:
+    """Give a copy's texts to another witness or copy: all of them, or those on some printed pages. Returns how many."""
+    lock_project(copy.project_id)
+    texts = copy.transcriptions.filter(is_deleted=False)
+    if pages is not None:
+        on_them = Region.objects.filter(page__number__gte=pages.start, page__number__lt=pages.stop, is_deleted=False)
+        texts = texts.filter(pk__in=on_them.values("transcription"))
+    spell = copy.spell.code if copy.spell else ""
+    citings = [
+        Citing(text.pk, text.version, Citation(spell, text.section.reference if text.section else "", witness, label))
+        for text in texts.select_related("section").order_by("id")
+    ]
+    if not citings:
+        raise Refusal(f"{copy} has no text on those pages.")
+    cite(act, copy.project_id, citings)
+    return len(citings)
 
 
 @action
@@ -83,6 +105,9 @@ def _move(source: Edit, target: Edit, regions: Iterable[Region]) -> None:
     last = max((region.order for region in target.regions.values()), default=-1)
     for order, region in enumerate(moving.values(), last + 1):
         act.change("move", region, transcription_id=to, order=order)
+    comments = source.transcription.comments.all()
+    for said in comments if takes_all else comments.filter(Q(glyph__in=glyphs) | Q(parent__glyph__in=glyphs)):
+        act.change("move", said, transcription_id=to)
     for pk, glyph in glyphs.items():
         act.change("move", glyph, transcription_id=to)
         target.glyphs[pk] = source.glyphs.pop(pk)

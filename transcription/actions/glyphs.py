@@ -6,7 +6,9 @@ from corpus.errors import Refusal
 from corpus.history import Act, action
 from corpus.models import Role
 from mdc import signs
+from mdc.geometry import Box
 from mdc.tree import LACUNA_CODE, NAME_CODE, UNREAD_NOTE, Kind, Mark
+from transcription.actions.regions import on_page
 from transcription.editing import Edit
 from transcription.models import Glyph
 
@@ -15,7 +17,7 @@ from transcription.models import Glyph
 def relabel_glyph(act: Act, glyph: Glyph, code: str, kind: Kind = Kind.SIGN, *, seen_version: int) -> int:
     """Record a person's reading; the machine's prediction stays beside it."""
     edit = Edit(act, glyph.transcription_id, Role.EDITOR)
-    edit.review("relabel", edit.glyph(glyph.pk, seen_version), kind=kind.value, code=_code_for(kind, code.strip()))
+    edit.review("relabel", edit.glyph(glyph.pk, seen_version), kind=kind.value, code=code_for(kind, code.strip()))
     return edit.save_text("edit")
 
 
@@ -25,8 +27,6 @@ def accept_glyph(act: Act, glyph: Glyph, *, seen_code: str) -> int:
     glyph = edit.glyph(glyph.pk)
     if glyph.code != seen_code:
         raise edit.stale(f"This sign now reads {glyph.code}, not {seen_code}.")
-    if glyph.reviewed_by_id is not None:
-        return glyph.transcription_id
     edit.review("accept", glyph)
     return edit.save_text("edit")
 
@@ -39,13 +39,23 @@ def mark_glyph(act: Act, glyph: Glyph, marks: Iterable[Mark], *, seen_version: i
 
 
 @action
+def link_footnote(act: Act, glyph: Glyph, box: Box | None, text: str, *, seen_version: int) -> int:
+    """Tie a footnote mark to its footnote on the same page. With no box and no text, untie it."""
+    edit = Edit(act, glyph.transcription_id, Role.EDITOR)
+    glyph = edit.glyph(glyph.pk, seen_version)
+    edges = box and on_page(edit.region(glyph.region_id or 0).page, box)
+    edit.review("footnote", glyph, footnote={"box": edges, "text": text} if edges or text else None)
+    return edit.save_text("edit")
+
+
+@action
 def delete_glyph(act: Act, glyph: Glyph, *, seen_version: int) -> int:
     edit = Edit(act, glyph.transcription_id, Role.EDITOR)
     edit.delete([edit.glyph(glyph.pk, seen_version)])
     return edit.save_text("edit")
 
 
-def _code_for(kind: Kind, typed: str) -> str:
+def code_for(kind: Kind, typed: str) -> str:
     if kind is not Kind.SIGN:
         return {Kind.NAME: NAME_CODE, Kind.LACUNA: LACUNA_CODE}.get(kind) or typed or UNREAD_NOTE
     try:

@@ -1,6 +1,6 @@
 """What the machine may write: only unreviewed glyphs of transcriptions that have not been submitted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from corpus.history import Act, Fields, action
@@ -67,6 +67,25 @@ def record_reading(act: Act, region: Region, reading: Reading) -> int:
     return transcription.pk
 
 
+@action
+def record_names(act: Act, predictions: Mapping[Glyph, Fields]) -> int:
+    """For glyphs whose boxes a person has drawn or changed, each as it was when it was read."""
+    edit = Edit(act, next(iter(predictions)).transcription_id, None)
+    if edit.transcription.status in (Status.SUBMITTED, Status.VERIFIED):
+        return edit.transcription.pk
+    for read, prediction in predictions.items():
+        glyph = edit.glyphs.get(read.pk)
+        if glyph is not None and glyph.box == read.box:
+            values = {"prediction": prediction, "first_prediction": glyph.first_prediction or prediction}
+            if glyph.reviewed_by_id is None:
+                values |= {"kind": prediction["kind"], "code": prediction["code"]}
+            act.change("name", glyph, **values, confidence=prediction["confidence"])
+    # Glyphs keep their versions, so the person's next edit to one is not stale. The text takes a new one only if it
+    # now reads otherwise, so that nobody submits what they have not seen.
+    caches = edit.caches()
+    return edit.save("edit", **caches) if caches["mdc"] != edit.transcription.mdc else edit.transcription.pk
+
+
 def _replace_glyphs(edit: Edit, region: Region, old: list[Glyph], reading: Reading) -> None:
     earlier = {other.pk for other in edit.regions.values() if other.order < region.order}
     ids = {pk for pk, glyph in edit.glyphs.items() if glyph.region_id in earlier}
@@ -79,7 +98,8 @@ def _replace_glyphs(edit: Edit, region: Region, old: list[Glyph], reading: Readi
         leaf.ref: Glyph(
             project_id=region.project_id, transcription_id=region.transcription_id, region=region,
             box=reading.boxes[leaf.ref].rounded(), prediction=reading.predictions[leaf.ref],
-            first_prediction=reading.predictions[leaf.ref], **leaf_fields(leaf),
+            first_prediction=reading.predictions[leaf.ref], confidence=reading.predictions[leaf.ref]["confidence"],
+            **leaf_fields(leaf),
         )
         for leaf in leaves(reading.text)
         if leaf.ref is not None
@@ -100,5 +120,6 @@ def _rename_glyphs(old: list[Glyph], reading: Reading) -> None:
             leaf = read[index]
             glyph.version += (leaf.kind, leaf.code) != (glyph.kind, glyph.code)
             glyph.kind, glyph.code, glyph.prediction = leaf.kind.value, leaf.code, reading.predictions[index]
+            glyph.confidence = reading.predictions[index]["confidence"]
             changed.append(glyph)
-    Glyph.objects.bulk_update(changed, ["kind", "code", "prediction", "version"])
+    Glyph.objects.bulk_update(changed, ["kind", "code", "prediction", "confidence", "version"])

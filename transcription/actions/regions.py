@@ -1,7 +1,10 @@
 """Drawing, changing and discarding regions."""
 
+from collections.abc import Mapping
+
 from corpus import jobs
 from corpus.access import require
+from corpus.actions.people import lock_project
 from corpus.errors import Refusal
 from corpus.history import Act, Fields, action
 from corpus.models import Page, Role
@@ -15,11 +18,15 @@ SMALLEST_SIDE = 4  # Pixels.
 REGION_FIELDS = ("page_id", "x1", "y1", "x2", "y2", "layout", "faces", "retrograde")
 
 
-def box_fields(page: Page, box: Box) -> Fields:
+def on_page(page: Page, box: Box, smallest_side: int = SMALLEST_SIDE) -> list[int]:
     inside = box.clipped(Box(0, 0, page.width, page.height))
-    if min(inside.width, inside.height) < SMALLEST_SIDE:
-        raise Refusal(f"A region must lie on the page, and be at least {SMALLEST_SIDE} pixels each way.")
-    return dict(zip(Box._fields, inside.rounded(), strict=True))
+    if min(inside.width, inside.height) < smallest_side:
+        raise Refusal(f"A box must lie on the page, and be at least {smallest_side} pixels each way.")
+    return inside.rounded()
+
+
+def box_fields(page: Page, box: Box) -> Fields:
+    return dict(zip(Box._fields, on_page(page, box), strict=True))
 
 
 def new_region(page: Page, box: Box, **fields: str) -> Region:
@@ -53,17 +60,38 @@ def change_region(
 
 @action
 def discard_region(act: Act, region: Region, *, seen_version: int) -> int:
-    """Its glyphs go with it, and so does its transcription if it has no other region."""
+    """Its text goes with it, and can be brought back. One region of a longer text must be parted from it first."""
     edit = Edit(act, region.transcription_id, Role.EDITOR, seen_version)
     region = edit.region(region.pk)
-    is_last = len(edit.regions) == 1
-    if is_last and edit.transcription.published_id:
+    if len(edit.regions) > 1:
+        raise Refusal("This region is part of a longer text. Part it from that text first.")
+    if edit.transcription.published_id:
         raise Refusal("This text has been verified. A reviewer must withdraw it first.")
     act.change("discard", region, is_deleted=True)
-    if is_last:
-        return edit.save("discard", is_deleted=True)
-    edit.delete(glyph for glyph in edit.glyphs.values() if glyph.region_id == region.pk)
-    return edit.save_text("edit")
+    return edit.save("discard", is_deleted=True)
+
+
+@action
+def recut(act: Act, page: Page, boxes: Mapping[int, Box], seen: Mapping[int, int]) -> int:
+    """Give several of a page's regions new boxes, as dragging the cut between two sections does."""
+    for region in page.regions.filter(pk__in=boxes).order_by("transcription_id"):
+        change_region(act, region, seen_version=seen[region.pk], box=boxes[region.pk])
+    return page.pk
+
+
+@action
+def restore_region(act: Act, region: Region) -> int:
+    """Bring a discarded region back, with the glyphs that it had. If its citation has been taken, it has none."""
+    lock_project(region.project_id)
+    require(act.by, region.project_id, Role.EDITOR)
+    edit = Edit(act, region.transcription_id, None)
+    transcription = edit.transcription
+    if not transcription.is_deleted:
+        raise Refusal("This region is already on the page.")
+    act.change("restore", Region.objects.get(pk=region.pk), is_deleted=False)
+    rivals = Transcription.objects.filter(section=transcription.section, copy=transcription.copy, is_deleted=False)
+    is_taken = transcription.section and transcription.copy and rivals.exists()
+    return edit.save("restore", is_deleted=False, **({"copy_id": None} if is_taken else {}))
 
 
 def _read(region: Region) -> None:

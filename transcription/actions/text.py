@@ -5,7 +5,7 @@ from dataclasses import replace
 from rapidfuzz.distance import Levenshtein
 
 from corpus.errors import Refusal
-from corpus.history import Act, action
+from corpus.history import Act, Fields, action
 from corpus.models import Role
 from mdc.errors import MdCError
 from mdc.from_unicode import from_unicode
@@ -13,8 +13,9 @@ from mdc.parser import parse
 from mdc.tree import Kind, Leaf, Text, leaves, map_leaves
 from transcription.actions.workflow import publish
 from transcription.editing import Edit, leaf_fields
-from transcription.models import Attestation, Glyph
+from transcription.models import Attestation, Glyph, Transcription
 
+GLOSSES = ("transliteration", "translation")
 MAX_GLYPHS = 5_000
 FURTHEST_MOVE = 4  # Places. Further than that, the same code is likelier to be another sign than the same one.
 
@@ -83,10 +84,16 @@ def attest(act: Act, transcription_id: int, attestation: Attestation, *, seen_ve
 def gloss(act: Act, transcription_id: int, transliteration: str, translation: str, *, seen_version: int) -> int:
     """This never reopens the signs. Clients get a new revision, with the signs that were verified last."""
     edit = Edit(act, transcription_id, Role.EDITOR, seen_version)
-    transcription, values = edit.transcription, {"transliteration": transliteration, "translation": translation}
-    if all(getattr(transcription, name) == value for name, value in values.items()):
-        return transcription_id
-    if last := transcription.published:
-        revision = publish(transcription, last, last.verified_by, last.verified_at, **values)
-        return edit.save("gloss", **values, published_id=revision.pk)
-    return edit.save("gloss", **values)
+    values = {"transliteration": transliteration, "translation": translation}
+    return edit.save("gloss", **values | published_glosses(edit.transcription, values))
+
+
+def published_glosses(transcription: Transcription, values: Fields) -> Fields:
+    """Publish those of the values that change a published text's glosses, and return the field that records it."""
+    changed = {
+        name: values[name] for name in GLOSSES if name in values and values[name] != getattr(transcription, name)
+    }
+    last = transcription.published
+    if not changed or last is None:
+        return {}
+    return {"published_id": publish(transcription, last, last.verified_by, last.verified_at, **changed).pk}

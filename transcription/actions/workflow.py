@@ -10,6 +10,7 @@ from corpus.history import Act, action
 from corpus.models import Member, Role, User
 from mdc.parser import parse
 from mdc.to_unicode import to_unicode
+from transcription.actions.comments import comment
 from transcription.editing import Edit
 from transcription.models import Attestation, Revision, Status, Transcription, Wording
 
@@ -38,9 +39,11 @@ def verify(act: Act, seen: Seen) -> int:
 
 
 @action
-def send_back(act: Act, seen: Seen) -> int:
+def send_back(act: Act, seen: Seen, reason: str) -> int:
+    """The reason becomes a comment on each."""
     for edit in _edits(act, seen, Role.EDITOR, Status.SUBMITTED):
-        edit.save("send_back", status=Status.IN_REVIEW, submitted_by_id=None)
+        comment(act, edit.transcription.pk, reason)
+        edit.save("send_back", status=Status.IN_REVIEW)
     return len(seen)
 
 

@@ -3,13 +3,14 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Func, OuterRef, Prefetch, QuerySet, Subquery
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from corpus.models import Event
 from mdc.tree import Text, leaves
 from transcription import structure
-from transcription.models import Glyph, Region, Transcription
+from transcription.models import Comment, Glyph, Region, Transcription
 from transcription.typeset import typeset
 
 
@@ -26,7 +27,26 @@ class GlyphSerializer(serializers.ModelSerializer[Glyph]):
 
     class Meta:
         model = Glyph
-        fields = ("id", "region", "box", "kind", "code", "marks", "reviewed_by", "version", "prediction")
+        fields = (
+            "id",
+            "region",
+            "box",
+            "kind",
+            "code",
+            "marks",
+            "reviewed_by",
+            "is_rejected",
+            "version",
+            "prediction",
+            "footnote",
+        )
+
+
+class CommentSerializer(serializers.ModelSerializer[Comment]):
+    author = serializers.CharField()
+
+    class Meta:
+        model, fields = Comment, ("id", "glyph", "parent", "author", "text", "created_at", "is_resolved")
 
 
 class SummarySerializer(serializers.ModelSerializer[Transcription]):
@@ -36,12 +56,13 @@ class SummarySerializer(serializers.ModelSerializer[Transcription]):
     copy = serializers.CharField(source="copy.label", default="")
     position = serializers.CharField(source="copy.position", default="")
     regions = RegionSerializer(many=True)
+    open_threads = serializers.IntegerField()
 
     class Meta:
         model = Transcription
         fields: tuple[str, ...] = (
             "id", "version", "status", "submitted_by", "spell", "section", "witness", "copy", "position", "regions",
-            "is_deleted",
+            "attestation", "open_threads", "is_deleted",
         )  # fmt: skip
 
     def get_spell(self, transcription: Transcription) -> str:
@@ -53,11 +74,13 @@ class DraftSerializer(SummarySerializer):
     revision = serializers.IntegerField(source="published.number", allow_null=True)
     glyphs = serializers.SerializerMethodField()
     svg = serializers.SerializerMethodField()
+    comments = CommentSerializer(many=True)
+    changed_by = serializers.SerializerMethodField()
 
     class Meta(SummarySerializer.Meta):
         fields = (
             *SummarySerializer.Meta.fields,
-            "attestation", "mdc", "transliteration", "translation", "revision", "glyphs", "svg",
+            "mdc", "transliteration", "translation", "revision", "glyphs", "svg", "comments", "changed_by",
         )  # fmt: skip
 
     @extend_schema_field(GlyphSerializer(many=True))
@@ -66,6 +89,12 @@ class DraftSerializer(SummarySerializer):
         glyphs = {glyph.pk: glyph for glyph in transcription.glyphs.all()}
         ordered = [glyphs[leaf.ref] for leaf in leaves(_text(transcription)) if leaf.ref]
         return GlyphSerializer(ordered, many=True).data
+
+    def get_changed_by(self, transcription: Transcription) -> str:
+        """Who changed it last."""
+        events = Event.objects.filter(transcription_id=transcription.pk).exclude(subject_type="comment")
+        last = events.select_related("action__actor").defer("before", "after").last()
+        return str((last and last.action.actor) or "The machine")
 
     def get_svg(self, transcription: Transcription) -> str:
         return typeset(_text(transcription), next(iter(transcription.regions.all()), None))
@@ -77,9 +106,9 @@ def _text(transcription: Transcription) -> Text:
 
 def summaries() -> QuerySet[Transcription]:
     regions = Prefetch("regions", Region.objects.filter(is_deleted=False).select_related("page__upload"))
-    return Transcription.objects.select_related("section__spell", "copy__spell", "copy__witness").prefetch_related(
-        regions
-    )
+    threads = Comment.objects.filter(transcription=OuterRef("pk"), parent__isnull=True, is_resolved=False).order_by()
+    texts = Transcription.objects.annotate(open_threads=Subquery(threads.values(count=Func("id", function="COUNT"))))
+    return texts.select_related("section__spell", "copy__spell", "copy__witness").prefetch_related(regions)
 
 
 def draft_of(transcription_id: int) -> dict[str, Any]:
@@ -87,5 +116,5 @@ def draft_of(transcription_id: int) -> dict[str, Any]:
     glyphs = Prefetch("glyphs", Glyph.objects.filter(is_deleted=False).select_related("reviewed_by"))
     with transaction.atomic():
         rows = summaries().select_related("published").select_for_update(no_key=True, of=["self"])
-        transcription = rows.prefetch_related(glyphs).get(pk=transcription_id)
+        transcription = rows.prefetch_related(glyphs, "comments__author").get(pk=transcription_id)
     return dict(DraftSerializer(transcription).data)

@@ -8,14 +8,34 @@ from rest_framework import serializers
 from corpus.models import Event
 from transcription.models import Glyph, Transcription
 
+PHRASES = {
+    "accept": "Accepted", "add": "Added", "attest": "Attestation changed", "box": "Box changed", "change": "Region changed",
+    "cite": "Citation changed", "comment": "Commented", "delete": "Deleted", "detach": "Region parted",
+    "discard": "Region discarded", "draw": "Region drawn", "edit": "Edited", "footnote": "Footnote linked",
+    "gloss": "Glosses changed", "join": "Regions joined", "mark": "Marked", "move": "Moved to another text",
+    "name": "Read again", "read": "Read", "regroup": "Regrouped", "reject": "Picked out as wrong", "relabel": "Corrected",
+    "reopen": "Thread reopened", "reorder": "Reordered", "resolve": "Thread resolved", "restore": "Restored",
+    "retype": "Typed", "send_back": "Sent back", "submit": "Submitted", "undo": "Undone", "verify": "Verified",
+    "withdraw": "Withdrawn",
+}  # fmt: skip
+
+
+def phrase_of(event: Event) -> str:
+    return PHRASES.get(event.verb, event.verb)
+
 
 class EventSerializer(serializers.ModelSerializer[Event]):
     action = serializers.UUIDField(source="action.key")
     at = serializers.DateTimeField(source="action.at")
     by = serializers.CharField(source="action.actor", allow_null=True, help_text="Null for the machine.")
+    phrase = serializers.SerializerMethodField()
 
     class Meta:
-        model, fields = Event, ("id", "action", "at", "by", "verb", "subject_type", "subject_id", "before", "after")
+        model = Event
+        fields = ("id", "action", "at", "by", "verb", "phrase", "subject_type", "subject_id", "before", "after")
+
+    def get_phrase(self, event: Event) -> str:
+        return phrase_of(event)
 
 
 def history_of(subject: Glyph | Transcription) -> Any:

@@ -2,35 +2,36 @@
 
 from typing import Any
 
+from django.db.models import Count, QuerySet, Sum
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from corpus.models import Page
+from corpus.models import Event, Page
 from corpus.models.jobs import UNFINISHED, JobState
 from transcription.actions.workflow import may_verify_own
-from transcription.api.drafts import SummarySerializer, summaries
+from transcription.api.drafts import RegionSerializer, SummarySerializer, summaries
+from transcription.models import Presence, Transcription
 
 
 class PageSerializer(serializers.ModelSerializer[Page]):
-    label = serializers.CharField(source="__str__")  # type: ignore[assignment]
+    # In this order: a client that is told that the reading is over, or is given a stamp, has all that came before.
+    stamp = serializers.SerializerMethodField()
     is_reading = serializers.SerializerMethodField()
+    label = serializers.CharField(source="__str__")  # type: ignore[assignment]
     failure = serializers.SerializerMethodField()
     may_verify_own = serializers.SerializerMethodField()
     transcriptions = serializers.SerializerMethodField()
+    discarded = serializers.SerializerMethodField()
 
     class Meta:
         model = Page
         fields = (
-            "id",
-            "label",
-            "number",
-            "width",
-            "height",
-            "is_reading",
-            "failure",
-            "may_verify_own",
-            "transcriptions",
-        )
+            "stamp", "is_reading", "id", "label", "number", "width", "height", "failure", "may_verify_own",
+            "transcriptions", "discarded",
+        )  # fmt: skip
+
+    def get_stamp(self, page: Page) -> str:
+        return stamp_of(page)
 
     def get_is_reading(self, page: Page) -> bool:
         return page.jobs.filter(state__in=UNFINISHED).exists()
@@ -44,8 +45,32 @@ class PageSerializer(serializers.ModelSerializer[Page]):
 
     @extend_schema_field(SummarySerializer(many=True))
     def get_transcriptions(self, page: Page) -> Any:
-        on_page = page.regions.filter(is_deleted=False).values("transcription")
-        return SummarySerializer(summaries().filter(pk__in=on_page).order_by("id"), many=True).data
+        return SummarySerializer(texts_on(page), many=True).data
+
+    @extend_schema_field(RegionSerializer(many=True))
+    def get_discarded(self, page: Page) -> Any:
+        return RegionSerializer(page.regions.filter(is_deleted=True), many=True).data
+
+
+class PresenceSerializer(serializers.Serializer[Presence]):
+    name = serializers.CharField(source="user")
+    transcription = serializers.IntegerField(source="transcription_id", allow_null=True)
+
+
+class NewsSerializer(serializers.Serializer[Any]):
+    stamp = serializers.CharField()
+    others = PresenceSerializer(many=True)
+
+
+def texts_on(page: Page) -> QuerySet[Transcription]:
+    return summaries().filter(pk__in=page.regions.filter(is_deleted=False).values("transcription")).order_by("id")
+
+
+def stamp_of(page: Page) -> str:
+    """It changes whenever anything on the page does. Counts are used, as the newest id could miss a late commit."""
+    events = Event.objects.filter(transcription_id__in=page.regions.values("transcription")).count()
+    jobs = page.jobs.exclude(state__in=UNFINISHED).aggregate(count=Count("id"), attempts=Sum("attempt"))
+    return f"{events} {jobs['count']} {jobs['attempts']} {page.number}"
 
 
 def page_state(page_id: int) -> dict[str, Any]:

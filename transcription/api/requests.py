@@ -9,6 +9,7 @@ from mdc.tree import Kind, Mark
 from transcription.models import GLYPH_KINDS, Attestation
 
 MAX_TEXT = 50_000  # Characters of MdC, transliteration or translation.
+MAX_PAGE = 100_000
 MAX_AT_ONCE = 1_000  # Transcriptions in one action.
 
 
@@ -30,17 +31,79 @@ class BoxField(serializers.ListField):
             child=serializers.IntegerField(min_value=-(10**6), max_value=10**6), min_length=4, max_length=4, **options
         )
 
-    def run_validation(self, data: Any = serializers.empty) -> Box:
-        return Box(*super().run_validation(data))
+    def run_validation(self, data: Any = serializers.empty) -> Box | None:
+        edges = super().run_validation(data)
+        return Box(*edges) if edges else None
 
 
 def _text(max_length: int, **options: Any) -> serializers.CharField:
     return serializers.CharField(max_length=max_length, allow_blank=True, **options)
 
 
-class Relabel(Versioned):
-    kind = serializers.ChoiceField(GLYPH_KINDS, default=Kind.SIGN.value)
+def _id(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=2**53, **options)
+
+
+class Insert(Write):
     code = _text(2_000, default="")
+    search = serializers.BooleanField(default=False, help_text="Take the sign list's best match for `code`.")
+
+
+class Relabel(Versioned, Insert):
+    kind = serializers.ChoiceField(GLYPH_KINDS, default=Kind.SIGN.value)
+
+
+class MoveBox(Versioned):
+    box = BoxField()
+
+
+class Split(Versioned):
+    across = serializers.BooleanField(help_text="Into halves side by side, and not one above the other.")
+
+
+class Merge(Versioned):
+    other = _id()
+    other_version = serializers.IntegerField()
+
+
+class Shift(Versioned):
+    by = serializers.ChoiceField([-1, 1])
+
+
+class Rejoin(Versioned):
+    join = serializers.ChoiceField(["-", ":", "*", "&"], help_text="What is to stand between it and the next glyph.")
+
+
+class Footnote(Versioned):
+    box = BoxField(allow_null=True)
+    text = _text(MAX_TEXT)
+
+
+class Restore(Versioned):
+    event = _id()
+
+
+class Undo(Write):
+    target = serializers.UUIDField(help_text="The `action` to take back.")
+
+
+class Reply(Write):
+    text = serializers.CharField(max_length=MAX_TEXT)
+
+
+class NewComment(Reply):
+    glyph = _id(default=None, allow_null=True)
+
+
+class MoveColumn(Write):
+    witness = serializers.CharField(max_length=60)
+    copy = _text(10, default="")
+    first_page = serializers.IntegerField(min_value=0, max_value=MAX_PAGE, default=None, allow_null=True)
+    last_page = serializers.IntegerField(min_value=0, max_value=MAX_PAGE, default=None, allow_null=True)
+
+
+class Watch(Body):
+    transcription = _id(default=None, allow_null=True)
 
 
 class Accept(Write):
@@ -80,11 +143,11 @@ class ChangeRegion(Versioned):
 
 
 class Number(Write):
-    number = serializers.IntegerField(min_value=0, max_value=100_000, allow_null=True)
+    number = serializers.IntegerField(min_value=0, max_value=MAX_PAGE, allow_null=True)
 
 
 class Seen(Body):
-    id = serializers.IntegerField(min_value=1, max_value=2**53)
+    id = _id()
     version = serializers.IntegerField()
 
 
@@ -99,6 +162,20 @@ class Cited(Seen):
 
 class Step(Write):
     transcriptions = serializers.ListField(child=Seen(), min_length=1, max_length=MAX_AT_ONCE)
+
+
+class SendBack(Step):
+    reason = serializers.CharField(max_length=MAX_TEXT)
+
+
+class Cut(Seen):
+    """A region's id, its transcription's version, and its new box."""
+
+    box = BoxField()
+
+
+class Recut(Write):
+    cuts = serializers.ListField(child=Cut(), min_length=1, max_length=MAX_AT_ONCE)
 
 
 class Cite(Write):

@@ -2,15 +2,17 @@ from django.urls import path
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import SimpleRouter
 
-from transcription.api import editing, signs, verified
+from transcription.api import projects, signs, verified
+from transcription.api.editing import glyphs, pages, texts
 
 router = SimpleRouter(use_regex_path=False)
 router.register("transcriptions", verified.Transcriptions, "transcription")
-router.register("projects", verified.Projects, "project")
-router.register("pages", editing.Pages, "page")
-router.register("drafts", editing.Drafts, "draft")
-router.register("regions", editing.Regions, "region")
-router.register("glyphs", editing.Glyphs, "glyph")
+router.register("projects", projects.Projects, "project")
+router.register("pages", pages.Pages, "page")
+router.register("drafts", texts.Drafts, "draft")
+router.register("regions", texts.Regions, "region")
+router.register("comments", texts.Comments, "comment")
+router.register("glyphs", glyphs.Glyphs, "glyph")
 router.register("signs", signs.Signs, "sign")
 
 app_name = "api"

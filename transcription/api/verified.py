@@ -1,23 +1,15 @@
 """What clients pull: transcriptions, as they were last verified unless they ask for work in progress."""
 
-from typing import Any
-
-import django_filters
 from django.db.models import QuerySet
-from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import pagination, serializers, viewsets
-from rest_framework.decorators import action
-from rest_framework.request import Request
 
 from corpus import access
-from corpus.models import Project, Section
-from corpus.references import natural_key, parse_reference, spell_code, tidy
+from corpus.models import Section
+from corpus.references import parse_reference
 from mdc.parser import parse
 from mdc.to_unicode import to_unicode
-from transcription.exports import mortexvar_csv
+from transcription.filters import TextFilter
 from transcription.models import Attestation, Status, Transcription
 
 
@@ -67,20 +59,6 @@ class WorkingSerializer(CitedSerializer):
         return to_unicode(parse(transcription.mdc))
 
 
-class Filters(django_filters.FilterSet):  # type: ignore[misc]
-    """Spells, sections and sigla are matched in any spelling that Medu understands."""
-
-    project = django_filters.NumberFilter("project_id")
-    spell = django_filters.CharFilter("section__spell__sort_key", method="cited")
-    code_text = django_filters.CharFilter("section__reference", method="cited")
-    witness = django_filters.CharFilter("copy__witness__sort_key", method="cited")
-
-    def cited(self, rows: QuerySet[Transcription], field: str, typed: str) -> QuerySet[Transcription]:
-        if field == "section__reference":
-            return rows.filter(section__reference=parse_reference(typed).code_text)
-        return rows.filter(**{field: natural_key(spell_code(typed) if "spell" in field else tidy(typed))})
-
-
 WORKING = OpenApiParameter(
     "text",
     enum=["verified", "working"],
@@ -94,7 +72,7 @@ class Transcriptions(viewsets.ReadOnlyModelViewSet[Transcription]):
     """Verified text. A transcription that is being edited again is given as it was last verified."""
 
     queryset = Transcription.objects.filter(is_deleted=False).select_related("section__spell", "copy__witness")
-    pagination_class, filterset_class, lookup_value_converter = Pages, Filters, "int"
+    pagination_class, filterset_class, lookup_value_converter = Pages, TextFilter, "int"
 
     @property
     def _is_working(self) -> bool:
@@ -111,31 +89,3 @@ class Transcriptions(viewsets.ReadOnlyModelViewSet[Transcription]):
 
     def get_serializer_class(self) -> type[CitedSerializer]:
         return WorkingSerializer if self._is_working else VerifiedSerializer
-
-
-class ProjectSerializer(serializers.ModelSerializer[Project]):
-    class Meta:
-        model, fields = Project, ("id", "name")
-
-
-class Projects(viewsets.ReadOnlyModelViewSet[Project]):
-    """Your projects; with a token, the one that it was made for."""
-
-    queryset = Project.objects.none()
-    serializer_class, pagination_class, lookup_value_converter = ProjectSerializer, Pages, "int"
-
-    def get_queryset(self) -> QuerySet[Project]:
-        return access.projects_of(self.request)
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)  # A client may ask for text/csv.
-
-    @extend_schema(responses={(200, "text/csv"): str})
-    @action(detail=True)
-    def mortexvar(self, request: Request, pk: int) -> StreamingHttpResponse:
-        """The MORTEXVAR CSV."""
-        project = self.get_object()
-        disposition = content_disposition_header(True, f"{slugify(project.name) or 'medu'}-mortexvar.csv")
-        return StreamingHttpResponse(
-            mortexvar_csv(project), content_type="text/csv; charset=utf-8", headers={"Content-Disposition": disposition}
-        )

@@ -22,7 +22,7 @@ from recognition.training.texts import Source
 
 PAGE_SIDE = 14  # Quadrats.
 # The OCR-PT-CT paper's classes beyond the basic block, and one from its example page.
-EXTENDED_CLASSES = ("G190", "H38", "H39", "H40", "R17A", "T9D")
+EXTENDED_CLASSES = ("G190", "H38", "H39", "H40", "R8A", "R17A", "T9D")
 # Numerals of several signs, and the ends of enclosures: neither is drawn as one sign.
 _NOT_ONE_SIGN = re.compile(r"(D50|D67|V1|V20|Z15|Z16|M12)[A-L]|Z2[CD]|Z3B|V40A|O6[A-F]|V11[A-D]|O33A|O36[A-D]")
 

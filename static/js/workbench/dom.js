@@ -25,3 +25,8 @@ export function fill(field, value, { force = false } = {}) {
 }
 
 export const isDirty = (field) => field.value !== field.defaultValue;
+
+export const showStatus = (badge, text, labels) => Object.assign(badge, { textContent: labels[text.status], className: `status ${text.status}` });
+
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const credit = (name, at) => element("span", { className: "muted" }, `${name}, ${moment.format(new Date(at))}`);

@@ -1,21 +1,27 @@
 // The table of the page's regions, where each is given its spell, section and witness.
 
-import { $, $$, fill, isDirty } from "./dom.js";
-import { onChange, open, regionHere, seen, state, steps, takeStep, update, versionOf, write } from "./store.js";
+import { addRegion } from "./boxes.js";
+import { $, $$, element, fill, isDirty, showStatus } from "./dom.js";
+import { around, emptyCells, gridOf } from "./grid.js";
+import { cropUrl } from "./map.js";
+import { offersFor } from "./offers.js";
+import { onChange, open, regionHere, state, steps, takeStep, update, versionOf, write, writeText } from "./store.js";
 
 const FIELDS = ["spell", "section", "witness", "copy", "position"];
 const form = $("#citations");
 const rows = new Map(); // By transcription id.
+let offers = new Map();
 
 const field = (text, name) => $(`[name=${name}]`, rows.get(text.id));
-const valueOf = (text, name) => field(text, name).value.trim() || field(text, name).placeholder;
+const typed = (text, name) => field(text, name).value.trim();
+const valueOf = (text, name) => typed(text, name) || field(text, name).placeholder;
 const isChanged = (text) => FIELDS.some((name) => valueOf(text, name) !== text[name]);
 
 function newRow(id) {
   const row = $("#citation-row").content.firstElementChild.cloneNode(true);
   const text = () => state.page.transcriptions.find((each) => each.id === id);
   $("[data-part=open]", row).onclick = () => open(id);
-  $("[data-part=discard]", row).onclick = () => discard(text());
+  $("[data-part=discard]", row).onclick = () => writeText(`regions/${regionHere(text()).id}/discard/`, text(), {});
   row.onpointerenter = () => update({ pointed: id });
   row.addEventListener("focusin", () => update({ pointed: id }));
   for (const input of $$("input", row)) input.disabled = !state.mayEdit;
@@ -23,25 +29,35 @@ function newRow(id) {
   return row;
 }
 
-function discard(text) {
-  if (text.status !== "draft" && !confirm("Somebody has worked on this region. Discard it with its text?")) return;
-  write(`regions/${regionHere(text).id}/discard/`, () => ({ version: versionOf(text) }));
+/** The siglum stands above its column, so the top of each column is shown beside the witness to be confirmed. */
+function showHeader(text, { rows: [first = []] }) {
+  const image = $("img", rows.get(text.id));
+  const cell = first.find((each) => each.text.id === text.id);
+  const [breadth, top] = cell ? [cell.box[2] - cell.box[0], around(first)[1]] : [];
+  image.hidden = !cell || top < breadth / 2;
+  if (!image.hidden) image.src = cropUrl([cell.box[0] - breadth * 0.15, top - breadth * 0.9, cell.box[2] + breadth * 0.15, top]);
 }
 
 onChange(() => {
-  const texts = state.page.transcriptions;
+  const { transcriptions: texts, discarded, id: pageId } = state.page;
   $("#setup").hidden = Boolean(state.draft);
+  if (state.draft) return;
+  const [body, grid] = [$("tbody", form), gridOf(texts, pageId)];
   for (const [id, row] of rows) {
     if (texts.some((text) => text.id === id)) continue;
     row.remove();
     rows.delete(id);
   }
   texts.forEach((text, index) => {
-    const row = rows.get(text.id) ?? $("tbody", form).appendChild(newRow(text.id));
+    const row = rows.get(text.id) ?? newRow(text.id);
+    if (body.children[index] !== row) body.insertBefore(row, body.children[index] ?? null);
     Object.assign($("[data-part=open]", row), { textContent: index + 1, ariaLabel: `Open region ${index + 1}` });
-    Object.assign($("[data-part=status]", row), { textContent: state.statuses[text.status], className: `status ${text.status}` });
+    showStatus($("[data-part=status]", row), text, state.statuses);
+    const here = state.others.filter(({ transcription }) => transcription === text.id).map(({ name }) => name);
+    $("[data-part=remarks]", row).textContent = [text.attestation !== "present" && text.attestation, text.open_threads && "open comments", ...here].filter(Boolean).join(", ");
     for (const name of FIELDS) fill(field(text, name), text[name]);
     if (text.copy || text.position) $("#show-copies").checked = true;
+    showHeader(text, grid);
   });
   form.hidden = !texts.length;
   $("#setup-empty").hidden = texts.length > 0;
@@ -50,52 +66,36 @@ onChange(() => {
     const count = texts.filter(steps[step]).length;
     Object.assign($(`#${step}-page`), { hidden: !count, textContent: `${step === "submit" ? "Submit" : "Verify"} ${count === texts.length ? "all " : ""}${count}` });
   }
+  const empty = emptyCells(grid);
+  Object.assign($("#add-cells"), { hidden: !empty.length, textContent: `Add ${empty.length} empty cell${empty.length > 1 ? "s" : ""}`, onclick: () => empty.forEach(addRegion) });
+  $("#continues").parentElement.hidden = !state.previous?.transcriptions.some((text) => text.section);
+  $("#discarded").hidden = !discarded.length;
+  $("#discarded .row").replaceChildren(
+    ...discarded.map(({ id, box }) => element("button", { onclick: () => write(`regions/${id}/restore/`, {}) }, element("img", { src: cropUrl(box), alt: "" }), " Bring back")),
+  );
   suggest();
 });
 
-/**
- * Offers values to regions that have no citation yet, as placeholders, which accepting takes.
- * Side by side, columns are witnesses of one section; one below another, they are sections of one witness.
- * A region with no witness is offered nothing, so that accepting leaves it alone.
- */
+/** Offers are placeholders, which accepting takes. */
 function suggest() {
-  const texts = state.page.transcriptions;
-  texts.forEach((text, index) => {
-    const here = regionHere(text);
-    const isColumn = here.layout !== "line";
-    const earlier = texts.slice(0, index).reverse();
-    const lined = (axis) => earlier.find((other) => overlap(regionHere(other).box, here.box, axis));
-    const [beside, above] = isColumn ? [lined(1), lined(0)] : [];
-    const offers = {
-      spell: earlier[0] && valueOf(earlier[0], "spell"),
-      section: beside && field(text, "witness").value !== valueOf(beside, "witness") ? valueOf(beside, "section") : "",
-      witness: above && valueOf(above, "witness"),
-    };
-    if (!beside && above) offers.section = nextSection(valueOf(above, "section"));
+  offers = offersFor(state, typed, { continues: $("#continues").checked });
+  for (const text of state.page.transcriptions) {
     const isNew = FIELDS.every((name) => !text[name]);
-    const isNamed = field(text, "witness").value.trim() || offers.witness;
-    for (const [name, offer] of Object.entries(offers)) field(text, name).placeholder = (isNew && isNamed && offer) || "";
-  });
-  $("#accept").disabled = !texts.some(isChanged);
-}
-
-function overlap(a, b, axis) {
-  const shared = Math.min(a[axis + 2], b[axis + 2]) - Math.max(a[axis], b[axis]);
-  return shared > Math.min(a[axis + 2] - a[axis], b[axis + 2] - b[axis]) / 2;
-}
-
-function nextSection(reference) {
-  const [, start, letter] = reference.match(/^(|.*[\d\s])([a-y])$/) ?? [];
-  return letter ? start + String.fromCharCode(letter.charCodeAt(0) + 1) : "";
+    for (const name of FIELDS) field(text, name).placeholder = (isNew && offers.get(text.id)?.[name]) || "";
+  }
+  $("#accept").disabled = !state.page.transcriptions.some(isChanged);
 }
 
 async function accept(continuing = []) {
   const texts = state.page.transcriptions.filter(isChanged);
-  const values = texts.map((text) => {
-    const typed = Object.fromEntries(FIELDS.map((name) => [name, valueOf(text, name)]));
-    return { ...typed, position: isDirty(field(text, "position")) ? typed.position : null, continues: continuing.includes(text.id) };
-  });
-  const answer = await write(`pages/${state.page.id}/cite/`, () => ({ transcriptions: texts.map((text, index) => ({ ...seen(text), ...values[index] })) }));
+  const transcriptions = texts.map((text) => ({
+    id: text.id,
+    version: versionOf(text),
+    ...Object.fromEntries(FIELDS.map((name) => [name, valueOf(text, name)])),
+    position: isDirty(field(text, "position")) ? typed(text, "position") : null,
+    continues: continuing.includes(text.id) || Boolean(offers.get(text.id)?.continues),
+  }));
+  const answer = await write(`pages/${state.page.id}/cite/`, { transcriptions }, { texts: texts.map(({ id }) => id) });
   if (answer.code === "taken") {
     const number = state.page.transcriptions.findIndex(({ id }) => id === answer.wanted_by) + 1;
     if (confirm(`${answer.message} Does region ${number} continue it?`)) accept([...continuing, answer.wanted_by]);
@@ -116,5 +116,5 @@ for (const step of ["submit", "verify"]) $(`#${step}-page`).onclick = () => take
 $("#numbering").onsubmit = (event) => {
   event.preventDefault();
   const { value } = event.target.number;
-  write(`pages/${state.page.id}/number/`, () => ({ number: value === "" ? null : Number(value) }));
+  write(`pages/${state.page.id}/number/`, { number: value === "" ? null : Number(value) }, { stack: null });
 };

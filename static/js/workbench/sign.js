@@ -1,26 +1,28 @@
 // The selected glyph: its reading, the machine's candidates, the picker and the marks.
 
 import { request } from "./api.js";
-import { $, $$, element, paint, picture } from "./dom.js";
-import { isDoubtful, onChange, regionHere, selectedGlyph, state, update, versionOf, write } from "./store.js";
+import { adding } from "./boxes.js";
+import { $, $$, element, fill, paint, picture } from "./dom.js";
+import { cropUrl, drawBox } from "./map.js";
+import { isDoubtful, onChange, regionHere, selectedGlyph, state, update, write, writeGlyph, writeText } from "./store.js";
 
 const KINDS = { name: "The owner’s name", lacuna: "Lacuna", line_number: "Line number", note: "Note" };
-const picker = $("#picker");
+const WORDED = ["note", "line_number"];
+const [picker, footnote] = [$("#picker"), $("#footnote textarea")];
 const percent = (share) => (share > 0.995 ? ">99%" : share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
 const facing = () => regionHere(state.draft)?.faces;
 
-function change(verb, fieldsOf = () => ({})) {
-  const glyph = selectedGlyph();
-  if (glyph && state.mayEdit) write(`glyphs/${glyph.id}/${verb}/`, () => ({ version: versionOf(glyph), ...fieldsOf(glyph) }));
+export const labelOf = ({ kind, code }) => (kind === "sign" ? code : KINDS[kind] + (WORDED.includes(kind) ? `: ${code}` : ""));
+
+function change(verb, fields, patch, about) {
+  if (selectedGlyph()) writeGlyph(verb, selectedGlyph(), fields, patch, about);
 }
 
-const latest = (glyph) => state.draft?.glyphs.find(({ id }) => id === glyph.id) ?? glyph;
-
-export const relabel = (code, kind = "sign") => change("relabel", () => ({ code, kind }));
-export const remove = () => change("remove");
+const relabel = (code, kind = "sign") => change("relabel", { code, kind }, { code, kind }, `Read it as ${labelOf({ code, kind })}`);
+export const remove = () => change("remove", {}, { is_deleted: true }, "Delete it");
 
 export function accept() {
-  change("accept", (glyph) => ({ code: latest(glyph).version === versionOf(glyph) ? latest(glyph).code : glyph.code }));
+  change("accept", { code: selectedGlyph()?.code }, {});
   move(1);
 }
 
@@ -30,10 +32,15 @@ export function pick(rank) {
 }
 
 export function toggleMark(mark) {
-  change("mark", (glyph) => {
-    const { marks } = latest(glyph);
-    return { marks: marks.includes(mark) ? marks.filter((other) => other !== mark) : [...marks, mark] };
-  });
+  const own = selectedGlyph()?.marks ?? [];
+  const marks = own.includes(mark) ? own.filter((other) => other !== mark) : [...own, mark];
+  change("mark", { marks }, { marks }, `Mark it as ${marks.join(" and ") || "plain"}`);
+}
+
+export function makeInto(kind) {
+  const glyph = selectedGlyph();
+  const words = WORDED.includes(kind) ? prompt(KINDS[kind], WORDED.includes(glyph?.kind) && glyph.code !== "?" ? glyph.code : "") : "";
+  if (words !== null) relabel({ name: "N", lacuna: "//" }[kind] ?? (words.trim() || "?"), kind);
 }
 
 export function move(by) {
@@ -48,28 +55,32 @@ export function nextDoubtful() {
   if (glyph) update({ glyphId: glyph.id });
 }
 
+export const shift = (by) => state.glyphId && writeText(`glyphs/${state.glyphId}/shift/`, state.draft, { by }, "Reorder a sign");
+export const rejoin = (join) => state.glyphId && writeText(`glyphs/${state.glyphId}/rejoin/`, state.draft, { join }, "Regroup two signs");
+
 function choice(code, caption, properties) {
   return element("button", { type: "button", disabled: !state.mayEdit, ...properties }, picture(code, facing()), code, element("span", { className: "muted" }, ...caption));
 }
 
-function standing({ reviewed_by: reviewer, prediction, code }) {
-  if (!reviewer) return code === "?" ? "Found by the machine. Type what it says, or delete it." : `Read by the machine, ${percent(prediction.confidence)} sure`;
-  if (!prediction) return `Typed by ${reviewer}`;
-  return prediction.code === code ? `Checked by ${reviewer}` : `Corrected by ${reviewer}; the machine read ${prediction.code}`;
+function standing({ reviewed_by: reviewer, is_rejected: isRejected, prediction, code }) {
+  if (reviewer && !prediction) return `Typed by ${reviewer}`;
+  if (reviewer) return prediction.code === code ? `Checked by ${reviewer}` : `Corrected by ${reviewer}; the machine read ${prediction.code}`;
+  if (!prediction) return "Being read…";
+  if (isRejected) return "Picked out as wrong, and not yet put right";
+  return code === "?" ? "Found by the machine. Type what it says, or delete it." : `Read by the machine, ${percent(prediction.confidence)} sure`;
 }
 
-let shown = null;
+let shown = {};
 
 onChange(() => {
   const glyph = selectedGlyph();
+  const look = JSON.stringify(glyph);
   $("#sign").hidden = !glyph;
-  if (!glyph || glyph === shown) return;
-  if (glyph.id !== shown?.id) picker.reset();
-  shown = glyph;
+  if (!glyph || look === shown.look) return;
   const isSign = glyph.kind === "sign";
   $("#sign-picture").hidden = !isSign;
   if (isSign) paint($("#sign-picture"), glyph.code, facing());
-  $("#sign-code").textContent = isSign ? glyph.code : KINDS[glyph.kind] + (["note", "line_number"].includes(glyph.kind) ? `: ${glyph.code}` : "");
+  $("#sign-code").textContent = labelOf(glyph);
   $("#sign-state").textContent = standing(glyph);
   $("#candidates").replaceChildren(
     ...(glyph.prediction?.candidates ?? []).map(({ code, confidence }, rank) =>
@@ -77,41 +88,53 @@ onChange(() => {
     ),
   );
   for (const button of $$("[data-mark]")) button.ariaPressed = glyph.marks.includes(button.dataset.mark);
+  $("#footnote").hidden = glyph.kind !== "note";
+  $("#footnote img").hidden = !glyph.footnote?.box;
+  if (glyph.footnote?.box) $("#footnote img").src = cropUrl(glyph.footnote.box);
+  fill(footnote, glyph.footnote?.text ?? "", { force: glyph.id !== shown.id });
+  if (glyph.id !== shown.id) picker.reset();
+  shown = { look, id: glyph.id };
 });
 
-const search = (query) => request(`signs/?q=${encodeURIComponent(query)}`);
+let isInserting = false;
 
-function take(code) {
-  relabel(code);
+export function find({ inserting }) {
+  isInserting = inserting;
+  picker.query.placeholder = `${inserting ? "A sign to put after this one" : "Another sign"}: code, mnemonic, group or description`;
+  picker.query.focus();
+}
+
+/** With `search` the server takes its best match, so that the keys typed next need not wait for the list. */
+function take(code, search) {
+  if (isInserting) adding(write(`glyphs/${state.glyphId}/insert/`, { code, search }, { texts: [state.draft.id] }));
+  else if (search) change("relabel", { code, search }, {}, `Read it as ${code}`);
+  else relabel(code);
   picker.reset();
+  find({ inserting: false });
   $("#typeset").focus();
 }
 
 picker.onreset = () => $("#found").replaceChildren();
 picker.oninput = async () => {
   const query = picker.query.value;
-  const found = await search(query);
+  const found = await request(`signs/?q=${encodeURIComponent(query)}`).catch(() => []);
   if (query !== picker.query.value) return;
-  $("#found").replaceChildren(...found.map(({ code, mnemonics, description }) => choice(code, [mnemonics[0] ?? ""], { title: description, onclick: () => take(code) })));
+  $("#found").replaceChildren(...found.map(({ code, mnemonics, description }) => choice(code, [mnemonics[0] ?? ""], { title: description, onclick: () => take(code, false) })));
 };
 picker.onsubmit = (event) => {
   event.preventDefault();
-  const [glyph, query] = [selectedGlyph(), picker.query.value.trim()];
-  if (!query) return;
-  // The keys typed next belong to the text, so the field is left before the search is answered.
-  write(`glyphs/${glyph.id}/relabel/`, async () => ({ version: versionOf(glyph), code: (await search(query))[0]?.code ?? query }));
-  picker.reset();
-  $("#typeset").focus();
+  if (picker.query.value.trim()) take(picker.query.value.trim(), true);
 };
 
-$("#accept-sign").onclick = accept;
-$("#delete-sign").onclick = remove;
-for (const button of $$("[data-mark]")) button.onclick = () => toggleMark(button.dataset.mark);
-for (const button of $$("[data-kind]")) {
-  const { kind } = button.dataset;
-  button.onclick = () => {
-    const glyph = selectedGlyph();
-    const words = ["note", "line_number"].includes(kind) ? prompt(KINDS[kind], glyph.kind === kind && glyph.code !== "?" ? glyph.code : "") : "";
-    if (words !== null) relabel(words, kind);
-  };
+function linkFootnote(glyph, fields) {
+  const linked = { box: null, text: "", ...glyph.footnote, ...fields };
+  writeGlyph("footnote", glyph, linked, { footnote: linked }, "Link its footnote");
 }
+
+// The field is left before the selection moves, so its glyph is still the one shown.
+footnote.onchange = () => linkFootnote(state.draft.glyphs.find(({ id }) => id === shown.id), { text: footnote.value });
+$("#footnote button").onclick = async () => {
+  const box = await drawBox();
+  if (box && selectedGlyph()) linkFootnote(selectedGlyph(), { box });
+};
+for (const button of $$("[data-mark]")) button.onclick = () => toggleMark(button.dataset.mark);

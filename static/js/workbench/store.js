@@ -1,26 +1,61 @@
 // What the workbench knows, and the only place that changes it. Views draw it whenever it changes.
+// `state.draft` is the server's text with our unanswered writes laid over it, so that a key shows its effect at once.
 
-import { inTurn, isSaving, Refusal, request } from "./api.js";
+import { Refusal, request } from "./api.js";
 import { $ } from "./dom.js";
+import { inReadingOrder } from "./grid.js";
+import { newAction, Outbox } from "./outbox.js";
 
 const SURE = 0.9;
-const POLL_MS = { reading: 400, idle: 2000 };
+const POLL_MS = { reading: 300, idle: 1000 };
 
-export const state = { ...JSON.parse($("#start").textContent), draft: null, glyphId: null, pointed: null, problem: "" };
+export const state = { ...JSON.parse($("#start").textContent), draft: null, glyphId: null, pointed: null, others: [], problem: "", saved: false };
+let served = null; // The open draft, as the server last gave it.
+let changes = 0; // Counts our writes and their answers, so that a poll that crossed one is dropped.
+
+export const outbox = new Outbox(state.user, {
+  onAnswer(write, answer) {
+    changes += 1;
+    if (answer.glyphs) receiveDraft(answer);
+    else if (answer.id === state.page.id) receivePage(answer, write);
+    update({ problem: "", saved: true });
+  },
+  onRefusal(write, refusal) {
+    changes += 1;
+    if (refusal.current) receiveDraft(refusal.current);
+    forget(write.body.action);
+    update({ problem: write.conflict ? "" : refusal.message, saved: false });
+  },
+  onWait: () => update(),
+});
 
 const views = [];
 export const onChange = (view) => views.push(view);
 
-export function update(changes = {}) {
-  Object.assign(state, changes);
+export function update(fields = {}) {
+  Object.assign(state, fields);
+  const place = Math.max(state.draft?.glyphs.findIndex(({ id }) => id === state.glyphId) ?? 0, 0);
+  state.draft = served && withPending(served);
+  if (state.draft && !selectedGlyph()) state.glyphId = (state.draft.glyphs[place] ?? state.draft.glyphs.at(-1))?.id;
   for (const view of views) view();
+}
+
+function withPending(draft) {
+  const own = outbox.pending.filter((write) => write.glyph && write.texts.includes(draft.id));
+  if (!own.length) return draft;
+  const patched = (glyph) =>
+    own.filter((write) => write.glyph === glyph.id).reduce((row, { patch }) => ({ ...row, ...patch, version: row.version + 1 }), glyph);
+  return { ...draft, glyphs: draft.glyphs.map(patched).filter((glyph) => !glyph.is_deleted) };
 }
 
 export const selectedGlyph = () => state.draft?.glyphs.find(({ id }) => id === state.glyphId);
 export const regionHere = (text) => text.regions.find(({ page }) => page === state.page.id);
+export const isHere = (glyph) => Boolean(glyph?.box) && state.draft.regions.some(({ id, page }) => id === glyph.region && page === state.page.id);
 export const isCited = (text) => Boolean(text.section && text.witness);
 export const isDoubtful = (glyph) =>
-  state.draft.status !== "verified" && !glyph.reviewed_by && (glyph.kind === "note" || glyph.prediction.confidence < SURE);
+  state.draft.status !== "verified" && !glyph.reviewed_by && (glyph.kind === "note" || glyph.is_rejected || !(glyph.prediction?.confidence >= SURE));
+/** The version that the text will have once our writes have landed, if nobody else's does. */
+export const versionOf = (text) => text.version + outbox.pending.filter((write) => write.texts.includes(text.id)).length;
 
 export const steps = {
   submit: (text) => state.mayEdit && isCited(text) && ["draft", "in_review"].includes(text.status),
@@ -33,99 +68,98 @@ let opening = 0;
 
 export async function open(id) {
   const turn = (opening += 1);
-  const draft = id && (await request(`drafts/${id}/`));
+  const draft = id && (await request(`drafts/${id}/`).catch((error) => error));
+  if (draft instanceof Error) return update({ problem: draft instanceof TypeError ? "No connection, so this text cannot be opened." : draft.message });
   if (turn !== opening) return;
   history.replaceState(null, "", id ? `#${id}` : location.pathname);
-  const first = draft?.glyphs.find((glyph) => draft.regions.find(({ id }) => id === glyph.region)?.page === state.page.id);
-  update({ draft, glyphId: first?.id ?? draft?.glyphs[0]?.id, problem: "" });
+  served = draft && !draft.is_deleted ? draft : null;
+  const here = draft && regionHere(draft);
+  update({ draft: null, glyphId: draft?.glyphs.find((glyph) => glyph.region === here?.id)?.id, problem: "" });
 }
 
 function receiveDraft(draft) {
   const others = state.page.transcriptions.filter(({ id }) => id !== draft.id);
-  state.page.transcriptions = draft.is_deleted || !regionHere(draft) ? others : [...others, draft].sort((a, b) => a.id - b.id);
-  if (state.draft?.id !== draft.id || draft.version < state.draft.version) return;
-  const place = Math.max(state.draft.glyphs.indexOf(selectedGlyph()), 0);
-  state.draft = draft.is_deleted ? null : draft;
-  if (!selectedGlyph()) state.glyphId = (draft.glyphs[place] ?? draft.glyphs.at(-1))?.id;
+  state.page.transcriptions = inReadingOrder(draft.is_deleted || !regionHere(draft) ? others : [...others, draft], state.page.id);
+  if (served?.id === draft.id && draft.version >= served.version) served = draft.is_deleted ? null : draft;
 }
 
-async function receivePage(page) {
-  state.page = page;
-  const { draft } = state;
-  if (draft && page.transcriptions.find(({ id }) => id === draft.id)?.version !== draft.version) {
-    receiveDraft(await request(`drafts/${draft.id}/`));
-  }
+/** The answer to a write of ours. If that was the only change to the open text, its summary is all that changed. */
+function receivePage(page, write) {
+  state.page = { ...page, stamp: "", transcriptions: inReadingOrder(page.transcriptions, page.id) };
+  const summary = page.transcriptions.find(({ id }) => id === served?.id);
+  if (summary?.version === served?.version + 1 && write.texts.includes(served.id)) served = { ...served, ...summary };
 }
 
-// A quick typist makes a second edit before the first is answered. Versions that our own edits
-// led to are followed; a version that somebody else made never is, so that their work is not overwritten.
-const successors = new Map();
-const keyOf = (row, version) => `${"kind" in row ? "glyph" : "text"} ${row.id} ${version}`;
+// Undo and redo hold the ids of our own actions on this page. Redoing is undoing an undo.
+const stacks = JSON.parse(sessionStorage[`medu undo ${state.user} ${state.page.id}`] ?? '{"undo": [], "redo": []}');
+addEventListener("pagehide", () => (sessionStorage[`medu undo ${state.user} ${state.page.id}`] = JSON.stringify(stacks)));
 
-export function versionOf(row) {
-  let { version } = row;
-  while (successors.has(keyOf(row, version))) version += 1;
-  return version;
+function forget(action) {
+  for (const name of ["undo", "redo"]) stacks[name] = stacks[name].filter((other) => other !== action);
 }
 
-function noteOwnStep(path, body, answer) {
-  for (const row of body.transcriptions ?? []) {
-    if (answer.transcriptions.some(({ id, version }) => id === row.id && version === row.version + 1)) {
-      successors.set(keyOf(row, row.version), true);
-    }
-  }
-  const before = state.draft;
-  if (!answer.glyphs || before?.id !== answer.id) return;
-  if (answer.version === before.version + 1) successors.set(keyOf(before, before.version), true);
-  for (const glyph of before.glyphs.filter(({ id }) => path.startsWith(`glyphs/${id}/`))) {
-    if (answer.glyphs.some(({ id, version }) => id === glyph.id && version === glyph.version + 1)) {
-      successors.set(keyOf(glyph, glyph.version), true);
-    }
-  }
+/** See outbox.js for `facts`. `stack` is where it can be taken back from. Resolves to the answer or the Refusal. */
+export function write(path, body, { stack = "undo", ...facts } = {}) {
+  if (!state.mayEdit) return Promise.resolve(new Refusal({ message: "Viewers cannot edit." }));
+  const action = newAction();
+  stacks[stack]?.push(action);
+  if (stack === "undo" && !body.target) stacks.redo = [];
+  changes += 1;
+  const answered = outbox.post({ path, body: { ...body, action }, page: state.page.id, ...facts });
+  update();
+  return answered;
 }
 
-let writes = 0;
+/** A write that names the version of a whole text. `about` says what it does, for when it meets a conflict. */
+export const writeText = (path, text, fields, about) => write(path, { version: versionOf(text), ...fields }, { texts: [text.id], about });
 
-/** `bodyOf` is called when the write's turn comes. Resolves to the answer, or to the Refusal, which is also shown. */
-export function write(path, bodyOf) {
-  writes += 1;
-  return inTurn(async (send) => {
-    const body = await bodyOf();
-    const answer = await send(path, body);
-    noteOwnStep(path, body, answer);
-    await (answer.glyphs ? receiveDraft(answer) : receivePage(answer));
-    update({ problem: "" });
-    return answer;
-  }).catch((error) => {
-    if (error.current) receiveDraft(error.current);
-    update({ problem: error.current ? `${error.message} Your change was not saved; this is the text as it now stands.` : error.message });
-    return error;
-  });
+/** A write to a glyph of the open text. */
+export function writeGlyph(verb, glyph, fields, patch, about) {
+  const facts = { texts: [state.draft.id], glyph: glyph.id, patch: { reviewed_by: state.name, ...patch }, about };
+  return write(`glyphs/${glyph.id}/${verb}/`, { version: glyph.version, ...fields }, facts);
 }
 
-export const seen = (text) => ({ id: text.id, version: versionOf(text) });
-export const takeStep = (step, texts) => write(`pages/${state.page.id}/${step}/`, () => ({ transcriptions: texts.map(seen) }));
+export function takeStep(step, texts, fields = {}) {
+  const transcriptions = texts.map((text) => ({ id: text.id, version: versionOf(text) }));
+  return write(`pages/${state.page.id}/${step}/`, { transcriptions, ...fields }, { texts: texts.map(({ id }) => id), stack: null });
+}
+
+export async function takeBack(from) {
+  const target = stacks[from].pop();
+  if (!target) return update({ problem: `There is nothing to ${from}.` });
+  await write(`pages/${state.page.id}/undo/`, { target }, { stack: from === "undo" ? "redo" : "undo" });
+}
 
 /** Follows the workers, and other people. */
 export async function poll() {
   try {
-    const before = writes;
-    const page = document.hidden || isSaving() ? null : await request(`pages/${state.page.id}/`);
-    if (page && before === writes && JSON.stringify(page) !== JSON.stringify(state.page)) {
-      await receivePage(page);
-      update();
-    }
+    if (!document.hidden) await catchUp();
   } catch (error) {
-    if (error instanceof Refusal) update({ problem: error.message });
+    if (!(error instanceof TypeError)) update({ problem: error.message });
   }
   let waited = 0;
   const timer = setInterval(() => {
-    waited += POLL_MS.reading;
-    if (!state.page.is_reading && waited < POLL_MS.idle) return;
+    waited += 100;
+    if (waited < POLL_MS[state.page.is_reading ? "reading" : "idle"]) return;
     clearInterval(timer);
     poll();
-  }, POLL_MS.reading);
+  }, 100);
+}
+
+async function catchUp() {
+  const { stamp, others } = await request(`pages/${state.page.id}/watch/`, { transcription: served?.id });
+  if (JSON.stringify(others) !== JSON.stringify(state.others)) update({ others });
+  if (stamp === state.page.stamp || outbox.pending.length) return;
+  const before = changes;
+  const page = await request(`pages/${state.page.id}/`);
+  const draft = served && (await request(`drafts/${served.id}/`));
+  if (before !== changes) return;
+  state.page = { ...page, transcriptions: inReadingOrder(page.transcriptions, page.id) };
+  if (draft && JSON.stringify(draft) !== JSON.stringify(served)) receiveDraft(draft);
+  update();
 }
 
 /** For a write that has set a worker going. */
 export const expectReading = () => (state.page.is_reading = true);
+
+state.page.transcriptions = inReadingOrder(state.page.transcriptions, state.page.id);

@@ -1,9 +1,9 @@
 // The open transcription: typeset, as MdC, with its glosses, its region and its way to verification.
 
 import { request } from "./api.js";
-import { $, $$, element, fill, isDirty } from "./dom.js";
-import { drawBox } from "./facsimile.js";
-import { expectReading, isCited, isDoubtful, onChange, open, regionHere, state, steps, takeStep, update, versionOf, write } from "./store.js";
+import { changeRegion } from "./boxes.js";
+import { $, $$, element, fill, isDirty, showStatus } from "./dom.js";
+import { isCited, isDoubtful, onChange, regionHere, state, steps, takeStep, update, versionOf, write, writeText } from "./store.js";
 
 const [typeset, mdc, gloss, settings] = ["#typeset", "#mdc", "#gloss", "#region"].map((selector) => $(selector));
 // What was typed and not saved, by transcription, with the text that the typing began from.
@@ -13,14 +13,21 @@ let shown = null;
 export const hasUnsavedText = () => typing.size > 0 || [...gloss.elements].some(isDirty);
 
 export function step(name) {
-  if (typing.has(state.draft.id)) update({ problem: "Save or cancel the text that you have typed first." });
-  else if (steps[name](state.draft)) takeStep(name, [state.draft]);
+  const { draft } = state;
+  if (typing.has(draft.id)) return update({ problem: "Save or cancel the text that you have typed first." });
+  if (!steps[name](draft)) return;
+  const reason = name === "send_back" ? prompt("What needs doing?")?.trim() : undefined;
+  if (name !== "send_back" || reason) takeStep(name, [draft], { reason });
+}
+
+export function attest(attestation) {
+  writeText(`drafts/${state.draft.id}/attest/`, state.draft, { attestation }, `Mark the text as ${attestation}`);
 }
 
 function hint(draft) {
   const doubtful = draft.glyphs.filter(isDoubtful).length;
   if (!draft.glyphs.length && state.page.is_reading) return "Reading…";
-  if (draft.status === "verified") return `Revision ${draft.revision}. An edit reopens it.`;
+  if (draft.status === "verified") return "An edit reopens it.";
   if (draft.status === "submitted") return steps.verify(draft) ? "Ready to be verified." : "Waits for another reviewer to verify it.";
   const progress = doubtful ? `${doubtful} doubtful; Space goes to the next.` : "No doubtful signs.";
   return isCited(draft) ? progress : `${progress} It needs a section and a witness.`;
@@ -34,22 +41,32 @@ onChange(() => {
   if (!draft) return;
   $("#text-hint").textContent = hint(draft);
   for (const button of $$("[data-step]")) button.hidden = !steps[button.dataset.step](draft);
-  for (const glyph of draft.glyphs) {
-    const drawn = $(`[data-ref="${glyph.id}"]`, typeset);
-    drawn?.classList.toggle("doubtful", isDoubtful(glyph));
-    if (drawn?.classList.toggle("selected", glyph.id === state.glyphId)) drawn.scrollIntoView({ block: "nearest", inline: "nearest" });
+  const glyphs = new Map(draft.glyphs.map((glyph) => [String(glyph.id), glyph]));
+  for (const drawn of $$("[data-ref]", typeset)) {
+    const glyph = glyphs.get(drawn.dataset.ref);
+    drawn.setAttribute("class", !glyph ? "deleted" : glyph.id === state.glyphId ? "selected" : isDoubtful(glyph) ? "doubtful" : "");
   }
+  $(".selected", typeset)?.scrollIntoView({ block: "nearest", inline: "nearest" });
 });
+
+let drawnSvg = "";
+
+function draw(svg) {
+  if (svg !== drawnSvg) typeset.innerHTML = drawnSvg = svg; // The server escapes the text in it.
+}
 
 function show(draft, isAnother) {
   const region = regionHere(draft) ?? draft.regions[0];
   const number = state.page.transcriptions.findIndex(({ id }) => id === draft.id) + 1;
-  $("#text-title").textContent = [draft.spell, draft.section, `${draft.witness} ${draft.copy}`.trim()].filter(Boolean).join(" · ") || `Region ${number}`;
-  Object.assign($("#text-status"), { textContent: state.statuses[draft.status], className: `status ${draft.status}` });
+  const cited = [draft.spell, draft.section, `${draft.witness} ${draft.copy}`.trim()].filter(Boolean).join(" · ") || `Region ${number}`;
+  const remarks = [draft.attestation !== "present" && draft.attestation, region.retrograde && "retrograde"].filter(Boolean).join(", ");
+  $("#text-title").textContent = remarks ? `${cited} (${remarks})` : cited;
+  showStatus($("#text-status"), draft, state.statuses);
   $("#text").classList.toggle("line", draft.regions[0].layout === "line");
-  typeset.innerHTML = draft.svg; // The server escapes the text in it.
+  draw(draft.svg);
+  const value = typing.get(draft.id)?.value ?? draft.mdc;
   mdc.defaultValue = draft.mdc;
-  mdc.value = typing.get(draft.id)?.value ?? draft.mdc;
+  if (mdc.value !== value) mdc.value = value;
   $("#retype-actions").hidden = !typing.has(draft.id);
   $("#mdc-error").hidden = true;
   for (const field of gloss.elements) fill(field, draft[field.name], { force: isAnother });
@@ -57,6 +74,7 @@ function show(draft, isAnother) {
   settings.attestation.value = draft.attestation;
   settings.retrograde.checked = region.retrograde;
   $("#detach").hidden = draft.regions.length < 2;
+  $("#move-column").hidden = !draft.witness;
   const elsewhere = draft.regions.filter(({ page }) => page !== state.page.id);
   $("#elsewhere").replaceChildren(...elsewhere.map(({ page, page_label: label }) => element("a", { href: `/pages/${page}/#${draft.id}` }, `Also on ${label}`)));
   if (isAnother) typeset.focus();
@@ -66,7 +84,6 @@ typeset.onclick = ({ target }) => {
   const drawn = target.closest("[data-ref]");
   if (drawn) update({ glyphId: Number(drawn.dataset.ref) });
 };
-$("#back").onclick = () => open(null);
 for (const button of $$("[data-step]")) button.onclick = () => step(button.dataset.step);
 for (const field of [mdc, ...gloss.elements, ...settings.elements]) field.disabled = !state.mayEdit;
 
@@ -77,9 +94,9 @@ mdc.oninput = async () => {
   else typing.delete(draft.id);
   $("#retype-actions").hidden = !isDirty(mdc);
   const answer = await request(`drafts/${draft.id}/preview/`, { mdc: value }).catch((error) => error);
-  if (mdc.value !== value || state.draft !== draft) return;
+  if (mdc.value !== value || state.draft?.id !== draft.id || answer instanceof TypeError) return;
   Object.assign($("#mdc-error"), { hidden: Boolean(answer.svg), textContent: answer.message ?? "" });
-  if (answer.svg) typeset.innerHTML = isDirty(mdc) ? answer.svg : draft.svg;
+  if (answer.svg) draw(isDirty(mdc) ? answer.svg : state.draft.svg);
 };
 mdc.onkeydown = (event) => {
   if (event.key !== "Enter" || event.shiftKey) return;
@@ -93,39 +110,37 @@ function stopTyping(id) {
   update();
 }
 
-mdc.form.onreset = () => stopTyping(state.draft.id);
+mdc.form.onreset = (event) => {
+  event.preventDefault();
+  stopTyping(state.draft.id);
+};
 mdc.form.onsubmit = async (event) => {
   event.preventDefault();
   const { draft } = state;
   const typed = typing.get(draft.id);
   if (!typed) return;
-  const from = typed.from.mdc === draft.mdc ? draft : typed.from;
-  const answer = await write(`drafts/${draft.id}/retype/`, () => ({ version: versionOf(from), mdc: typed.value }));
-  if (answer.current) {
-    typed.from = answer.current;
-    update({ problem: `Meanwhile the text has become ${answer.current.mdc}. Yours is still in the field: save again to replace it, or cancel.` });
-  } else if (answer.position !== undefined) mdc.setSelectionRange(answer.position, answer.position + 1);
-  else if (!(answer instanceof Error) && typing.get(draft.id)?.value === typed.value) stopTyping(draft.id);
+  // If the text has changed since the typing began, the old version is named, and so the change is shown as a conflict.
+  const version = typed.from.mdc === draft.mdc ? versionOf(draft) : typed.from.version;
+  const answer = await write(`drafts/${draft.id}/retype/`, { version, mdc: typed.value }, { texts: [draft.id], about: `Write ${typed.value}` });
+  if (answer.position !== undefined) mdc.setSelectionRange(answer.position, answer.position + 1);
+  else if ((answer.code === "stale" || !(answer instanceof Error)) && typing.get(draft.id)?.value === typed.value) {
+    stopTyping(draft.id);
+    typeset.focus();
+  }
 };
 
 gloss.onchange = () => {
-  const { draft } = state;
   const values = Object.fromEntries(new FormData(gloss));
-  write(`drafts/${draft.id}/gloss/`, () => ({ version: versionOf(draft), ...values }));
+  writeText(`drafts/${state.draft.id}/gloss/`, state.draft, values, `Gloss it as “${Object.values(values).filter(Boolean).join("”, “")}”`);
 };
-
-function changeRegion(verb, fields = {}) {
-  const { draft } = state;
-  write(`regions/${regionHere(draft).id}/${verb}/`, () => ({ version: versionOf(draft), ...fields })).then(expectReading);
-}
 
 settings.onchange = ({ target: { name, type, value, checked } }) => {
-  const { draft } = state;
-  if (name === "attestation") write(`drafts/${draft.id}/attest/`, () => ({ version: versionOf(draft), attestation: value }));
+  if (name === "attestation") attest(value);
   else changeRegion("change", { [name]: type === "checkbox" ? checked : value });
 };
-$("#redraw").onclick = async () => {
-  const box = await drawBox();
-  if (box) changeRegion("change", { box });
-};
 $("#detach").onclick = () => changeRegion("detach");
+$("#move-column").onsubmit = async (event) => {
+  event.preventDefault();
+  const fields = Object.fromEntries([...new FormData(event.target)].filter(([, value]) => value));
+  if (!((await write(`drafts/${state.draft.id}/move_column/`, fields)) instanceof Error)) event.target.reset();
+};

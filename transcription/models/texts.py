@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.db.models import F, Q
+from django.utils import timezone
 
 from corpus.models import Copy, Page, Section, User
 from corpus.models.constraints import one_of
@@ -10,6 +11,7 @@ from mdc.geometry import Box, Facing, Layout
 from mdc.tree import Kind, Leaf, Mark
 
 GLYPH_KINDS = [kind.value for kind in Kind if kind is not Kind.SPACE]
+UNREVIEWED = Q(kind="sign", reviewed_by__isnull=True, is_rejected=False, is_deleted=False)
 
 
 class Status(models.TextChoices):
@@ -47,11 +49,13 @@ class Transcription(Wording):
     structure = models.JSONField(default=list, blank=True, help_text="The MdC tree, with glyphs' ids as its leaves.")
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
     version = models.PositiveIntegerField(default=1)
+    # It stays set when the text is sent back, which puts it in that person's queue.
     submitted_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     published = models.OneToOneField(
         "Revision", models.PROTECT, null=True, blank=True, related_name="+", help_text="The revision that clients get."
     )
     is_deleted = models.BooleanField(default=False)
+    status_since = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = (
@@ -135,8 +139,14 @@ class Glyph(InProject):
     # The machine's word, kept apart from the reading: kind, code, confidence, candidates and model.
     prediction = models.JSONField(null=True, blank=True)
     first_prediction = models.JSONField(null=True, blank=True)
+    confidence = models.FloatField(null=True, blank=True, help_text="The prediction's, to sort by.")
+    is_rejected = models.BooleanField(default=False, help_text="Picked out as wrong, and not yet put right.")
+    footnote = models.JSONField(null=True, blank=True, help_text="For a footnote mark: the footnote's box and text.")
 
     class Meta:
+        indexes = (
+            models.Index(name="unreviewed_signs", fields=["project", "code", "confidence"], condition=UNREVIEWED),
+        )
         constraints = (
             models.CheckConstraint(name="glyph_kind", condition=Q(kind__in=GLYPH_KINDS)),
             models.CheckConstraint(name="sign_has_code", condition=~Q(kind="sign", code="")),

@@ -1,0 +1,97 @@
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpus import access
+from corpus.actions import editions
+from corpus.actions.catalogue import Citation
+from corpus.history import Act
+from corpus.models import Page
+from mdc.geometry import Box
+from transcription import queue
+from transcription.actions import citing, regions, undoing, workflow
+from transcription.api import requests
+from transcription.api.editing.base import PAGE, Endpoints, checked, writes
+from transcription.api.pages import NewsSerializer, PageSerializer, page_state, stamp_of
+from transcription.models import Transcription
+
+Rows = list[dict[str, Any]]
+
+
+class Pages(Endpoints):
+    """A page with its transcriptions. Each step is taken for all those named, or for none."""
+
+    queryset = Page.objects.all()
+
+    @extend_schema(responses=PageSerializer)
+    def retrieve(self, request: Request, pk: int) -> Response:
+        return Response(page_state(self.get_object().pk))
+
+    @extend_schema(request=requests.Watch, responses=NewsSerializer)
+    @action(["post"], detail=True)
+    def watch(self, request: Request, pk: int) -> Response:
+        """Say where you are; learn who else is here, and from `stamp` whether the page has changed."""
+        page, user = self.get_object(), access.user_of(request)
+        queue.note_presence(page, user, checked(requests.Watch, request)["transcription"])
+        return Response(NewsSerializer({"stamp": stamp_of(page), "others": queue.others_on(page, user)}).data)
+
+    @writes(requests.Draw)
+    def draw(self, act: Act, page: Page, box: Box) -> int:
+        return regions.draw_region(act, page, box)
+
+    @writes(requests.Recut, PAGE)
+    def recut(self, act: Act, page: Page, cuts: Rows) -> int:
+        boxes, seen = ({cut["id"]: cut[name] for cut in cuts} for name in ("box", "version"))
+        return regions.recut(act, page, boxes, seen)
+
+    @writes(requests.Number, PAGE)
+    def number(self, act: Act, page: Page, number: int | None) -> int:
+        return editions.number_page(act, page, number)
+
+    @writes(requests.Undo)
+    def undo(self, act: Act, page: Page, target: UUID) -> int:
+        """Take back an action of your own. To redo it, undo this one."""
+        return undoing.undo(act, page.project_id, target)
+
+    @writes(requests.Cite, PAGE)
+    def cite(self, act: Act, page: Page, transcriptions: Rows) -> int:
+        _seen(page, transcriptions)
+        citings = [citing.Citing(r["id"], r["version"], _citation(page, r), r["continues"]) for r in transcriptions]
+        citing.cite(act, page.project_id, citings)
+        return page.pk
+
+    @writes(requests.Step, PAGE)
+    def submit(self, act: Act, page: Page, transcriptions: Rows) -> int:
+        workflow.submit(act, _seen(page, transcriptions))
+        return page.pk
+
+    @writes(requests.Step, PAGE)
+    def verify(self, act: Act, page: Page, transcriptions: Rows) -> int:
+        workflow.verify(act, _seen(page, transcriptions))
+        return page.pk
+
+    @writes(requests.SendBack, PAGE)
+    def send_back(self, act: Act, page: Page, transcriptions: Rows, reason: str) -> int:
+        workflow.send_back(act, _seen(page, transcriptions), reason)
+        return page.pk
+
+    @writes(requests.Step, PAGE)
+    def withdraw(self, act: Act, page: Page, transcriptions: Rows) -> int:
+        workflow.withdraw(act, _seen(page, transcriptions))
+        return page.pk
+
+
+def _seen(page: Page, rows: Rows) -> workflow.Seen:
+    seen = {row["id"]: row["version"] for row in rows}
+    if Transcription.objects.filter(project=page.project_id, pk__in=seen).count() != len(seen):
+        raise Http404
+    return seen
+
+
+def _citation(page: Page, row: dict[str, Any]) -> Citation:
+    return Citation(row["spell"], page.section_reference(row["section"]), row["witness"], row["copy"], row["position"])

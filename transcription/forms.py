@@ -1,0 +1,45 @@
+from typing import Any
+
+from django import forms
+
+from corpus.models import Edition, Page, Project, Role, Spell, User
+
+
+class Ids(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> set[int]:
+        return {forms.IntegerField(min_value=1, max_value=2**53).clean(each) for each in value or ()}
+
+
+class SheetForm(forms.Form):
+    shown = Ids()
+    wrong = Ids(required=False)
+    true_code = forms.CharField(max_length=40, required=False)
+
+
+class AssignmentForm(forms.Form):
+    user = forms.ModelChoiceField(User.objects.none(), required=False, empty_label="Nobody", label="Give to")
+    spell = forms.ModelChoiceField(Spell.objects.none(), required=False)
+    edition = forms.ModelChoiceField(Edition.objects.none(), required=False, label="Or pages of")
+    first_page = forms.IntegerField(min_value=0, max_value=100_000, required=False, label="From")
+    last_page = forms.IntegerField(min_value=0, max_value=100_000, required=False, label="To")
+
+    def __init__(self, project: Project, data: Any = None) -> None:
+        super().__init__(data)
+        editors = project.member_set.filter(is_active=True, role__gte=Role.EDITOR).values("user")
+        choices = {
+            "user": User.objects.filter(pk__in=editors),
+            "spell": project.spell_set,
+            "edition": project.edition_set,
+        }
+        for name, rows in choices.items():
+            self.fields[name].queryset = rows.all()  # type: ignore[attr-defined]
+
+    def work(self) -> list[Page | Spell]:
+        fields = self.cleaned_data
+        limits = {"number__gte": fields["first_page"], "number__lte": fields["last_page"]}
+        pages = Page.objects.filter(
+            edition=fields["edition"], **{name: n for name, n in limits.items() if n is not None}
+        )
+        return [*filter(None, [fields["spell"]]), *pages]

@@ -1,0 +1,1 @@
+"""The screens that show texts, and the team's work on them."""

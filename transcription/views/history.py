@@ -1,0 +1,74 @@
+"""The history of a page, a text or a person, with before and after as pictures."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from corpus import access
+from corpus.models import Event, Member, Page
+from corpus.views.screens import cleaned, screen
+from mdc.parser import parse
+from transcription.api.history import phrase_of
+from transcription.models import Transcription
+from transcription.typeset import typeset
+
+EVENTS_SHOWN = 150
+
+
+class Whose(forms.Form):
+    page = forms.IntegerField(required=False)
+    text = forms.IntegerField(required=False)
+    person = forms.IntegerField(required=False)
+    before = forms.IntegerField(required=False)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What one action did to one text."""
+
+    phrase: str
+    event: Event
+    wording: Event | None  # The event that changed its MdC, if one did.
+    text: Transcription | None
+
+
+@require_safe
+def history(request: HttpRequest, pk: int) -> HttpResponse:
+    project, whose = access.get_project(request, pk), cleaned(Whose(request.GET))
+    events = Event.objects.filter(project=project, transcription_id__isnull=False).select_related("action__actor")
+    subject: object = None
+    if whose["page"]:
+        subject = page = access.get_visible(request, Page.objects.all(), whose["page"])
+        events = events.filter(transcription_id__in=page.regions.values("transcription"))
+    if whose["text"]:
+        subject = access.get_visible(request, Transcription.objects.all(), whose["text"])
+        events = events.filter(transcription_id=whose["text"])
+    if whose["person"]:
+        subject = getattr(Member.objects.filter(project=project, user=whose["person"]).first(), "user", None)
+        events = events.filter(action__actor=whose["person"])
+    shown = list((events.filter(id__lt=whose["before"]) if whose["before"] else events).order_by("-id")[:EVENTS_SHOWN])
+    texts = Transcription.objects.select_related("section", "copy__witness").in_bulk(
+        {event.transcription_id for event in shown}
+    )
+    entries = []
+    for (_, text_id), group in groupby(shown, lambda event: (event.action_id, event.transcription_id)):
+        own = list(group)
+        main = next((event for event in own if event.verb != "edit"), own[0])
+        wording = next((event for event in own if "mdc" in (event.after or {})), None)
+        entries.append(Entry(phrase_of(main), main, wording, texts.get(text_id)))
+    older = shown[-1].pk if len(shown) == EVENTS_SHOWN else None
+    return screen(request, "history.html", project, subject=subject, entries=entries, older=older)
+
+
+@require_safe
+@cache_control(private=True, max_age=24 * 3600)
+def wording_picture(request: HttpRequest, pk: int, side: str) -> HttpResponse:
+    event = access.get_visible(request, Event.objects.all(), pk)
+    fields = {"before": event.before, "after": event.after}.get(side) or {}
+    if "mdc" not in fields:
+        raise Http404
+    return HttpResponse(typeset(parse(fields["mdc"]), quadrat_px=28), "image/svg+xml")
