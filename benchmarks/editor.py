@@ -21,13 +21,15 @@ KEYS = ("ArrowDown", "2", "ArrowDown", "d", "Enter", "ArrowDown", "u", "ArrowUp"
 # From the key's own time stamp to the end of the frame that follows it, provided that the sign's panel has changed.
 TIMER = """() => {
   window.latencies = [];
-  const look = () => document.querySelector("#sign").outerHTML + document.querySelector("#typeset .selected").dataset.ref;
+  const find = (selector) => document.querySelector(selector);
+  const look = () => find("#sign").outerHTML + find("#typeset .selected").dataset.ref;
   addEventListener("keydown", (event) => {
     const before = look();
-    requestAnimationFrame(() => setTimeout(() => look() !== before && latencies.push(performance.now() - event.timeStamp)));
+    const note = () => look() !== before && latencies.push(performance.now() - event.timeStamp);
+    requestAnimationFrame(() => setTimeout(note));
   }, { capture: true });
 }"""
-USABLE = "document.querySelector('#typeset .selected') && document.querySelector('.leaflet-tile-loaded') && performance.now()"
+USABLE = "['#typeset .selected', '.leaflet-tile-loaded'].every((s) => document.querySelector(s)) && performance.now()"
 
 
 def measure(data: Path) -> Iterator[Figure]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import django
 from django.core.management import call_command
 
-from benchmarks.figures import Figure
+from benchmarks.figures import Figure, in_folder
 from mdc.from_unicode import from_unicode
 from mdc.parser import parse
 from mdc.to_unicode import to_unicode
@@ -41,12 +41,7 @@ def measure(data: Path) -> Iterator[Figure]:
         "signs of the paper's 140 classes that the model lacks", len(classes - set(Model().table.index)), at_most=0
     )
     with tempfile.TemporaryDirectory() as folder:
-        os.environ |= {
-            "MEDU_DATA_DIR": folder,
-            "DATABASE_URL": "",
-            "REDIS_URL": "",
-            "DJANGO_SETTINGS_MODULE": "medu.settings",
-        }
+        os.environ |= in_folder(folder) | {"DJANGO_SETTINGS_MODULE": "medu.settings"}
         django.setup()
         call_command("migrate", verbosity=0)
         yield from _citations(_rows(data / "coffin-texts" / "witnesses.csv"), words)

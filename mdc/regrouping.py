@@ -1,9 +1,13 @@
 """Changes to the order and the grouping of a text's leaves, which are named by their refs."""
 
+from collections.abc import Container, Mapping
 from dataclasses import replace
 
-from mdc.tree import Enclosure, Group, Join, Leaf, Node, Text, leaves, map_leaves
+from mdc.geometry import Box, Layout
+from mdc.grouping import Item, arrange
+from mdc.tree import Enclosure, Group, Join, Kind, Leaf, Node, Text, leaves, map_leaves
 
+ALONGSIDE = 0.4  # The share of its length for which a box lies beside another, if the two are in one quadrat.
 _BINDING = list(Join)
 
 
@@ -44,6 +48,29 @@ def inserted_after(text: Text, ref: int | None, new: Leaf) -> Text:
                 )
             return (*text[: index + 1], new, *text[index + 1 :])
     return (new, *text)
+
+
+def placed(text: Text, new: Leaf, boxes: Mapping[int, Box], layout: Layout, earlier: Container[int] = ()) -> Text:
+    """The text with a new leaf where its box lies among the others: in a quadrat that it stands beside, or between two.
+
+    `boxes` are by ref, mirrored if need be so that the text starts at the top left. Leaves of `earlier` come before it.
+    """
+    axis, own = int(layout is Layout.COLUMN), boxes[new.ref or 0]
+
+    def is_alongside(item: Item) -> bool:
+        (start, end), (own_start, own_end) = item.box[axis::2], own[axis::2]
+        return min(end, own_end) - max(start, own_start) > ALONGSIDE * min(end - start, own_end - own_start)
+
+    for index, node in enumerate(text):
+        members = list(leaves([node]))
+        items = [
+            Item(leaf, boxes[leaf.ref or 0]) for leaf in members if leaf.ref in boxes and leaf.kind is not Kind.NOTE
+        ]
+        if len(items) == len(members) and not isinstance(node, Enclosure) and any(map(is_alongside, items)):
+            return text[:index] + arrange([*items, Item(new, own)], layout) + text[index + 1 :]
+    refs = [leaf.ref for leaf in leaves(text) if leaf.ref is not None]
+    before = [ref for ref in refs if ref in earlier or (ref in boxes and boxes[ref].centre[axis] < own.centre[axis])]
+    return inserted_after(text, before[-1] if before else None, new)
 
 
 def _joined(left: Node, right: Node, join: Join) -> Node:

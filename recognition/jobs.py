@@ -52,6 +52,7 @@ def _prediction(glyph: "results.Glyph", reader: "Reader") -> Fields:
         "kind": glyph.kind,
         "code": glyph.code,
         "confidence": round(glyph.confidence, 4),
+        "typicality": round(glyph.typicality, 4),
         "candidates": [{"code": code, "confidence": round(confidence, 4)} for code, confidence in glyph.candidates],
         "model": reader.model.version,
     }
@@ -88,7 +89,7 @@ def name_glyphs(job: Job) -> jobs.Commit:
         return lambda: None
     # The larger signs of a region are about a quadrat long.
     others = region.glyphs.filter(kind=Kind.SIGN, box__isnull=False, is_deleted=False).values_list("box", flat=True)
-    sizes = sorted(max(x2 - x1, y2 - y1) for x1, y1, x2, y2 in others)
+    sizes = sorted(max(x2 - x1, y2 - y1) for x1, y1, x2, y2 in filter(None, others))
     quadrat = sizes[len(sizes) * 4 // 5] if len(sizes) > 4 else 0.85 * min(region.box.width, region.box.height)
     places = [Box(*glyph.box or ()) for glyph in glyphs]
     named = reader.name_boxes(

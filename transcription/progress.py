@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -16,7 +16,7 @@ from corpus.models import Event, Job, Page, Project
 from corpus.models.jobs import JobState
 from transcription.models import Glyph, Region, Revision, Status, Transcription
 
-Row = dict[str, Any]
+Row = Mapping[str, Any]
 RECENT = timedelta(weeks=4)  # The pace that the finish is projected from.
 
 
@@ -176,10 +176,10 @@ def missing_pages(project: Project) -> Iterable[Row]:
 def corrections(project: Project) -> Iterable[Row]:
     """Over glyphs that a person has checked, or that stand in a verified text, against the first prediction."""
     seen = Q(reviewed_by__isnull=False) | Q(transcription__status=Status.VERIFIED, is_deleted=False)
-    glyphs = Glyph.objects.filter(seen, project=project, kind="sign", transcription__is_deleted=False)
+    glyphs = Glyph.objects.filter(seen, project=project, transcription__is_deleted=False)
     live = Q(is_deleted=False)
     rows = (
-        glyphs.filter(first_prediction__isnull=False)
+        glyphs.filter(first_prediction__kind="sign")
         .alias(first=KT("first_prediction__code"))
         .values(model=KT("first_prediction__model"))
         .annotate(

@@ -43,9 +43,10 @@ def lists_of(project: Project, user: User) -> dict[str, QuerySet[Page]]:
 
 @transaction.atomic
 def take_next(project: Project, user: User, after: Page | None = None) -> Page | None:
-    """A page that nobody else holds. Given `after`, one later than that if there is any, so that pages can be skipped."""
+    """A page that nobody else holds. One later than `after` comes first, so that pages can be skipped."""
     lock_project(project.pk)
     held = Presence.objects.filter(project=project, seen_at__gt=timezone.now() - HELD_FOR).exclude(user=user)
+    held = held.filter(user__in=project.member_set.filter(role__gte=Role.EDITOR).values("user"))
     lists = [pages.exclude(pk__in=held.values("page")) for pages in lists_of(project, user).values()]
     if after:
         lists = [pages.filter(pk__gt=after.pk) for pages in lists] + [pages.exclude(pk=after.pk) for pages in lists]

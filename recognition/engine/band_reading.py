@@ -85,11 +85,12 @@ class BandReader:
         box, is_sign = self.view.to_page(sign.box), min(sign.belief / FULL_BELIEF, 1)
         found = {Mark.DAMAGED: self._survey.share(Area.HATCHING, sign.box) > HATCHED, Mark.RED: is_red(self.image, box)}
         marks = frozenset(mark for mark, is_found in found.items() if is_found)
-        return named_glyph(box, codes, [probability * is_sign for probability in probabilities], marks)
+        return named_glyph(box, codes, [probability * is_sign for probability in probabilities], sign.typicality, marks)
 
     def _other(self, leaf: Leaf, box: Box) -> Glyph:
+        middle = box.grown(-min(box.width, box.height) / 4)
         area = Area.HATCHING if leaf.kind is Kind.LACUNA else Area.WRITING
-        return Glyph(leaf.kind, leaf.code, self.view.to_page(box), self._survey.share(area, box))
+        return Glyph(leaf.kind, leaf.code, self.view.to_page(box), self._survey.share(area, middle))
 
     def _lacunae(self, band: Band, signs: list[Box]) -> list[Box]:
         """Stretches of the band that are hatched and hold no sign."""
@@ -120,11 +121,13 @@ class BandReader:
         return arrange(items, layout, [from_start(ring) for ring in self._rings])
 
 
-def named_glyph(box: Box, codes: list[str], confidences: list[float], marks: frozenset[Mark] = frozenset()) -> Glyph:
+def named_glyph(
+    box: Box, codes: list[str], confidences: list[float], typicality: float, marks: frozenset[Mark] = frozenset()
+) -> Glyph:
     if codes[0] == NAME:
         return Glyph(Kind.NAME, NAME_CODE, box, confidences[0], marks=marks)
     candidates = tuple(Candidate(*pair) for pair in zip(codes, confidences, strict=True) if pair[0] != NAME)
-    return Glyph(Kind.SIGN, codes[0], box, confidences[0], candidates[: naming.TOP], marks)
+    return Glyph(Kind.SIGN, codes[0], box, confidences[0], candidates[: naming.TOP], marks, typicality)
 
 
 def _with_note(text: Text, note: Leaf, boxes: list[Box], layout: Layout, leftwards: bool) -> Text:

@@ -28,6 +28,7 @@ class Shortlists(NamedTuple):
     probabilities: Floats
     junk: Floats
     writing: Floats
+    typicality: Floats  # The cosine to the nearest prototype of the likeliest class.
     fit: Floats  # The log-likelihood of the crop as any sign at all.
 
 
@@ -50,7 +51,7 @@ def shortlists(model: Model, ink: Bytes, boxes: Sequence[Box], *, mirror: bool) 
     lists = ranked(model.table, embeddings)
     doubtful = np.flatnonzero(lists.probabilities[:, 0] * (1 - lists.junk - lists.writing) < SURE)
     if doubtful.size and model.embedder.input_side != PAPER_CROP_SIZE:
-        again = [boxes[index] for index in doubtful]
+        again = [boxes[index] for index in doubtful.tolist()]
         looks = embeddings[doubtful]
         for quadrat in OTHER_QUADRATS:
             looks += embed(model.embedder, ink, again, mirror=mirror, quadrat=quadrat)
@@ -61,7 +62,8 @@ def shortlists(model: Model, ink: Bytes, boxes: Sequence[Box], *, mirror: bool) 
 
 
 def ranked(table: SignTable, embeddings: Floats) -> Shortlists:
-    logits = table.sharpness * cosines(table, embeddings) + FREQUENCY_WEIGHT * table.log_frequencies
+    nearness = cosines(table, embeddings)
+    logits = table.sharpness * nearness + FREQUENCY_WEIGHT * table.log_frequencies
     highest = logits.max(axis=1)
     odds = np.exp(np.maximum(logits - highest[:, None], -60))
     total = odds.sum(axis=1)
@@ -71,7 +73,9 @@ def ranked(table: SignTable, embeddings: Floats) -> Shortlists:
     length = min(SHORTLIST, int(np.isin(table.codes, (JUNK, NOTE), invert=True).sum()))
     classes = np.argpartition(-odds, length - 1, axis=1)[:, :length]
     probabilities = np.take_along_axis(odds, classes, 1) / as_sign[:, None]
-    return Shortlists(*_best_first(classes, probabilities), junk, writing, np.log(as_sign) + highest)
+    classes, probabilities = _best_first(classes, probabilities)
+    typicality = np.take_along_axis(nearness, classes[:, :1], 1)[:, 0]
+    return Shortlists(classes, probabilities, junk, writing, typicality, np.log(as_sign) + highest)
 
 
 def in_context(table: SignTable, classes: NDArray[np.intp], own: Floats) -> tuple[NDArray[np.intp], Floats]:

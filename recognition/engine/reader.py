@@ -93,7 +93,13 @@ class Reader:
             self.model, ink, [box.moved(-x1, -y1).scaled(zoom) for box in boxes], mirror=faces is Facing.RIGHT
         )
         return list(
-            map(named_glyph, boxes, self.model.table.codes[lists.classes].tolist(), lists.probabilities.tolist())
+            map(
+                named_glyph,
+                boxes,
+                self.model.table.codes[lists.classes].tolist(),
+                lists.probabilities.tolist(),
+                lists.typicality.tolist(),
+            )
         )
 
     def _read_box(

@@ -23,6 +23,7 @@ class Glyph:
     confidence: float
     candidates: tuple[Candidate, ...] = ()
     marks: frozenset[Mark] = frozenset()
+    typicality: float = 0.0  # How like its sign's prototype it is, which still tells signs apart when all are sure.
 
     def as_json(self) -> dict[str, Any]:
         return {

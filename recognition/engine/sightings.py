@@ -36,6 +36,7 @@ class Sighting:
     is_host: bool
     classes: NDArray[np.intp]
     probabilities: Floats
+    typicality: float
     fit: float
 
 
@@ -66,6 +67,7 @@ class SignFinder:
             hosts,
             lists.classes,
             lists.probabilities,
+            lists.typicality.tolist(),
             lists.fit.tolist(),
             strict=True,
         )

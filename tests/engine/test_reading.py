@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 from io import BytesIO
+from random import Random
 
 import cv2
 import numpy as np
@@ -19,6 +20,10 @@ from mdc.svg import natural_size
 from mdc.tree import Enclosure, Mark
 from recognition.engine.reader import Reader
 from recognition.sample import TEXTS
+from recognition.training.synthetic.apparatus import LETTERING_SIZE, Pen
+from recognition.training.synthetic.hands import Hand, Style
+from recognition.training.synthetic.shapes import Typeface
+from recognition.training.synthetic.sheet import Sheet
 
 SAMPLE = [sections[row] for row in (0, 1) for sections in TEXTS.values()]
 LINE = "M17-Y5:N35-G17-R4:X1*Q3-<-N5-L1->-I10&D46-A40"
@@ -158,3 +163,27 @@ def test_the_command_gives_boxes_to_a_known_text(tmp_path, sample_png):
         True,
         0,
     )
+
+
+def test_hatching_damages_a_sign_and_an_editors_writing_stays_out_of_the_text(reader):
+    rng, sheet = Random(0), Sheet(12, 8)
+    hand = Hand(rng, [Typeface(font.bundled_path())], Style.TYPE, pen=0.015, unrest=0.2, turning=0)
+    pen = Pen(rng, sheet, ImageFont.load_default(LETTERING_SIZE), 0.035)
+    for index, code in enumerate(["G17", "A40", "G43", "G1", "A1", "G5"]):
+        hand.draw(sheet, code, Box(0, 0, *hand.size(code)).moved(1.5 + 1.25 * index, 2), faces_right=False)
+    pen.hatch(Box(3.9, 1.95, 4.9, 3.05), 0.22, 1.2, broken=False)
+    pen.write("108", 1.3, 1.6, 0.5)
+    pen.rule(1, 4.5, 11, 4.5)
+    end = pen.write("1* So the coffin, though Lacau has", 1, 5.2, 0.5).x2
+    hand.draw(sheet, "G17", Box(end + 0.15, 4.95, end + 0.55, 5.45), faces_right=False)
+    pen.write("here.", end + 0.7, 5.2, 0.5)
+    (region,) = reader.read_page(255 - sheet.ink)
+    assert region.mdc == '"?"-G17-A40-#b-G43-#e-G1-A1-G5'
+
+
+def test_a_region_around_two_lines_reads_one_and_then_the_other(reader):
+    texts = "G17-A40-G43-G1-A1-B1", "G5-A2-G36-G17-A40-G1"
+    image = Image.new("RGB", (600, 280), "white")
+    for row, mdc in enumerate(texts):
+        image.paste(Image.fromarray(typeset(mdc, Layout.LINE)[55:-55]), (0, 30 + 115 * row))
+    assert reader.read_region(np.asarray(image), Box(0, 0, *image.size)).mdc == "-".join(texts)

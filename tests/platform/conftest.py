@@ -61,7 +61,10 @@ def reading(mdc, left=0):
     """What the machine might make of a column, with a box for each sign."""
     numbers = count()
     text = map_leaves(parse(mdc), lambda leaf: replace(leaf, ref=next(numbers)))
-    predictions = [{"code": leaf.code, "confidence": 0.8, "candidates": [], "model": "test"} for leaf in leaves(text)]
+    predictions = [
+        {"kind": leaf.kind, "code": leaf.code, "confidence": 0.8, "typicality": 0.7, "candidates": [], "model": "test"}
+        for leaf in leaves(text)
+    ]
     boxes = [Box(left, 20 * index, left + 40, 20 * index + 18) for index in range(len(predictions))]
     return machine.Reading(Box(left, 0, left + 40, 900), Layout.COLUMN, Facing.RIGHT, text, boxes, predictions)
 

@@ -95,9 +95,17 @@ def test_the_machine_leaves_what_a_person_did(editor, text):
     editor.relabel(text["glyphs"][0], "S29")
     editor.post(f"glyphs/{text['glyphs'][1]['id']}/accept", code="G43")
     editor.post(f"glyphs/{text['glyphs'][2]['id']}/remove", version=1)
-    read_again(text, "A1-A2-A3-A4-A5-A6")
+    read_again(text, "A1-A2-A3-A4-A5")
     assert editor.draft(text)["mdc"] == "S29*G43-A4-A5"
     assert Glyph.objects.get(pk=text["glyphs"][3]["id"]).first_prediction["code"] == "X1"
+
+
+def test_a_text_in_review_follows_its_region_but_keeps_what_a_person_has_checked(editor, text):
+    editor.relabel(text["glyphs"][0], "S29")
+    change = f"regions/{text['regions'][0]['id']}/change"
+    editor.post(change, version=editor.draft(text)["version"], box=[0, 40, 40, 900])
+    read_again(text, "M17*G43-N35:X1-A40-B1")
+    assert editor.draft(text)["mdc"] == "S29-N35:X1-A40-B1"
 
 
 def test_the_machine_leaves_a_submitted_text(editor, text):

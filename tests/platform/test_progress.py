@@ -46,7 +46,8 @@ def test_the_tables_count_what_has_been_done(table):
     assert table("waiting", "reference", "status") == [("III 307 b", "submitted")]
     assert table("missing_cells", "reference", "witness") == [("III 307 b", "=G2T")]
     assert table("missing_pages", "page", "problem") == [
-        ("Page 307", "Regions with no section or witness"), ("Pages 308 to 309", "Not uploaded"), ("Page 310", "No regions"),
+        ("Page 307", "Regions with no section or witness"), ("Pages 308 to 309", "Not uploaded"),
+        ("Page 310", "No regions"),
     ]  # fmt: skip
     assert table("corrections", "signs_seen", "corrected", "deleted", "percent_wrong") == [(5, 1, 1, 40)]
     assert table("failed_jobs", "file", "error") == [("p.png", "Out of ink")]

@@ -54,9 +54,7 @@ def test_a_text_sent_back_returns_to_its_submitter_with_the_reason(project, page
     assert take_next(reviewer, project) == 307
     reviewer.post(f"pages/{page.pk}/send_back", transcriptions=[editor.draft(text)], reason="The god is a king.")
     take_next(reviewer, project)
-    assert [(why, count) for why, count, _ in editor.client.get(f"/projects/{project.pk}/queue/").context["lists"]][
-        0
-    ] == ("Sent back to you", 1)
+    assert editor.client.get(f"/projects/{project.pk}/queue/").context["lists"][0][:2] == ("Sent back to you", 1)
     assert [(said["author"], said["text"]) for said in editor.draft(text)["comments"]] == [
         ("reviewer", "The god is a king.")
     ]

@@ -96,7 +96,7 @@ def test_undoing_a_merge_takes_back_what_the_machine_made_of_it(editor, text, un
     editor.relabel(first, "S29")
     action = do(editor, f"glyphs/{first['id']}/merge", version=2, other=second["id"], other_version=1)
     machine.record_names(
-        Act(None), {Glyph.objects.get(pk=first["id"]): {"kind": "sign", "code": "O6", "confidence": 1}}
+        Act(None), {Glyph.objects.get(pk=first["id"]): {"kind": "sign", "code": "O6", "typicality": 1}}
     )
     assert editor.draft(text)["mdc"] == "O6-N35:X1-A40"
     undo(editor, action)

@@ -17,6 +17,7 @@ def assign(act: Act, project: Project, work: Sequence[Page | Spell], user: User 
         raise Refusal(f"{user} cannot edit in this project.")
     lock_project(project.pk)
     for item in work:
-        assignment, _ = Assignment.objects.get_or_create(project=project, **{str(item._meta.model_name): item})
+        page, spell = (item, None) if isinstance(item, Page) else (None, item)
+        assignment, _ = Assignment.objects.get_or_create(project=project, page=page, spell=spell)
         act.change("assign", assignment, user_id=user and user.pk)
     return len(work)

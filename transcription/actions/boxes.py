@@ -8,16 +8,14 @@ from corpus.history import Act, action
 from corpus.models import Role
 from corpus.models.jobs import Queue
 from mdc.geometry import Box, Facing, Layout
-from mdc.grouping import Item, arrange
-from mdc.regrouping import inserted_after
-from mdc.tree import UNREAD_NOTE, Enclosure, Kind, Leaf, Node, leaves
+from mdc.regrouping import placed
+from mdc.tree import UNREAD_NOTE, Kind
 from transcription.actions.regions import on_page
 from transcription.editing import Edit
 from transcription.models import Glyph, Region
 
 NAME_GLYPHS = "name_glyphs"
 SMALLEST_SIDE = 2  # Pixels.
-ALONGSIDE = 0.4  # The share of its length for which a box lies beside another, if the two are in one quadrat.
 
 
 @action
@@ -86,40 +84,13 @@ def _add(edit: Edit, region: Region, box: Box) -> Glyph:
         code=UNREAD_NOTE, box=on_page(region.page, box, SMALLEST_SIDE),
     )  # fmt: skip
     edit.add([glyph])
-    layout, leftwards = Layout(region.layout or Layout.COLUMN), (region.faces == Facing.RIGHT) != region.retrograde
-    axis = int(layout is Layout.COLUMN)
-
-    def item(leaf: Leaf) -> Item | None:
-        own = edit.glyphs.get(leaf.ref or 0)
-        if own is None or not own.box or own.region_id != region.pk:
-            return None
-        return Item(leaf, Box(*own.box).mirrored() if leftwards else Box(*own.box))
-
-    def items(node: Node) -> list[Item]:
-        return [found for leaf in leaves([node]) if (found := item(leaf))]
-
-    (new,) = items(glyph.leaf)
-
-    def is_alongside(other: Item) -> bool:
-        (start, end), (own_start, own_end) = other.box[axis::2], new.box[axis::2]
-        shared = min(end, own_end) - max(start, own_start)
-        return (
-            shared > ALONGSIDE * min(end - start, own_end - own_start) and next(leaves([other.node])).kind != Kind.NOTE
-        )
-
-    for index, node in enumerate(text):
-        is_all_boxed = len(items(node)) == len(list(leaves([node])))
-        if is_all_boxed and not isinstance(node, Enclosure) and any(map(is_alongside, items(node))):
-            edit.text = text[:index] + arrange([*items(node), new], layout) + text[index + 1 :]
-            return glyph
-    earlier_regions = {pk for pk, other in edit.regions.items() if other.order < region.order}
-
-    def is_earlier(leaf: Leaf) -> bool:
-        other = item(leaf)
-        if other is None:
-            return leaf.ref in edit.glyphs and edit.glyphs[leaf.ref].region_id in earlier_regions
-        return other.box.centre[axis] < new.box.centre[axis]
-
-    earlier = [leaf.ref for leaf in leaves(text) if is_earlier(leaf)]
-    edit.text = inserted_after(text, earlier[-1] if earlier else None, glyph.leaf)
+    own = {pk: Box(*other.box) for pk, other in edit.glyphs.items() if other.box and other.region_id == region.pk}
+    if (region.faces == Facing.RIGHT) != region.retrograde:
+        own = {pk: box.mirrored() for pk, box in own.items()}
+    earlier = {
+        pk
+        for pk, other in edit.glyphs.items()
+        if other.region_id and edit.regions[other.region_id].order < region.order
+    }
+    edit.text = placed(text, glyph.leaf, own, Layout(region.layout or Layout.COLUMN), earlier)
     return glyph

@@ -34,6 +34,7 @@ def _thread(act: Act, one: Comment) -> tuple[Edit, Comment]:
 
 def _say(edit: Edit, text: str, **about: object) -> int:
     transcription = edit.transcription
+    assert edit.act.by is not None
     said = Comment.objects.create(
         project_id=transcription.project_id, transcription=transcription, author=edit.act.by, text=text, **about
     )

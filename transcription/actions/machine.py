@@ -2,17 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from django.db.models import Q
 
 from corpus.history import Act, Fields, action
 from corpus.models import Page
 from mdc.geometry import Box, Facing, Layout
-from mdc.tree import Text, leaves, map_leaves
+from mdc.tree import Kind, Node, Text, leaves, map_leaves
 from transcription.actions.regions import REGION_FIELDS, new_region
 from transcription.editing import Edit, leaf_fields, snapshot
 from transcription.models import Glyph, Region, Status, Transcription
 
 SAME_GLYPH = 0.6  # The overlap at which a new box is an old glyph's.
-COVERED = 0.4  # The share of either box at which a found region is one that the page already has.
+COVERED = 0.4  # The share of either box at which something found is something already there.
 
 
 @dataclass(frozen=True)
@@ -52,11 +55,15 @@ def record_reading(act: Act, region: Region, reading: Reading) -> int:
         "structure": transcription.structure,
         "glyphs": {g.pk: snapshot(g) for g in old},
     }
-    # Once a person has worked on the text, its boxes, order and grouping are theirs too.
-    if transcription.status == Status.DRAFT or not region.glyphs.exists():
-        _replace_glyphs(edit, region, old, reading)
-    else:
+    if transcription.status == Status.DRAFT:
+        _drop(edit, old)
+    else:  # Once a person has worked on the text, its boxes, order and grouping are theirs too.
         _rename_glyphs(old, reading)
+        untouched = (
+            glyph for glyph in old if glyph.version == 1 and glyph.reviewed_by_id is None and glyph.kind != Kind.NOTE
+        )
+        _drop(edit, [glyph for glyph in untouched if glyph.box and not region.box.holds(*Box(*glyph.box).centre)])
+    _add_at_ends(edit, region, reading)
     region.layout, region.faces = reading.layout, reading.faces
     region.save(update_fields=["layout", "faces"])
     after = edit.caches() | {"version": transcription.version + 1}
@@ -79,34 +86,60 @@ def record_names(act: Act, predictions: Mapping[Glyph, Fields]) -> int:
             values = {"prediction": prediction, "first_prediction": glyph.first_prediction or prediction}
             if glyph.reviewed_by_id is None:
                 values |= {"kind": prediction["kind"], "code": prediction["code"]}
-            act.change("name", glyph, **values, confidence=prediction["confidence"])
+            act.change("name", glyph, **values, typicality=prediction["typicality"])
     # Glyphs keep their versions, so the person's next edit to one is not stale. The text takes a new one only if it
     # now reads otherwise, so that nobody submits what they have not seen.
     caches = edit.caches()
     return edit.save("edit", **caches) if caches["mdc"] != edit.transcription.mdc else edit.transcription.pk
 
 
-def _replace_glyphs(edit: Edit, region: Region, old: list[Glyph], reading: Reading) -> None:
-    earlier = {other.pk for other in edit.regions.values() if other.order < region.order}
-    ids = {pk for pk, glyph in edit.glyphs.items() if glyph.region_id in earlier}
-    place = max(
-        (n + 1 for n, node in enumerate(edit.text) if any(leaf.ref in ids for leaf in leaves([node]))), default=0
-    )
-    others = edit.text if not old else ()  # Only a draft has glyphs to replace, and a draft has one region.
-    Glyph.objects.filter(pk__in=[edit.glyphs.pop(glyph.pk).pk for glyph in old]).update(is_deleted=True)
+def _drop(edit: Edit, glyphs: list[Glyph]) -> None:
+    Glyph.objects.filter(pk__in=[glyph.pk for glyph in glyphs]).update(is_deleted=True)
+    edit.text = map_leaves(edit.text, lambda leaf: None if any(leaf.ref == glyph.pk for glyph in glyphs) else leaf)
+    for glyph in glyphs:
+        del edit.glyphs[glyph.pk]
+
+
+def _stored(edit: Edit, region: Region, reading: Reading, quadrats: Text) -> Text:
+    """Some of the reading's quadrats, with new glyphs for their leaves."""
     glyphs = {
         leaf.ref: Glyph(
             project_id=region.project_id, transcription_id=region.transcription_id, region=region,
             box=reading.boxes[leaf.ref].rounded(), prediction=reading.predictions[leaf.ref],
-            first_prediction=reading.predictions[leaf.ref], confidence=reading.predictions[leaf.ref]["confidence"],
+            first_prediction=reading.predictions[leaf.ref], typicality=reading.predictions[leaf.ref]["typicality"],
             **leaf_fields(leaf),
         )
-        for leaf in leaves(reading.text)
+        for leaf in leaves(quadrats)
         if leaf.ref is not None
     }  # fmt: skip
     edit.add(list(glyphs.values()))
-    read = map_leaves(reading.text, lambda leaf: replace(leaf, ref=glyphs[leaf.ref or 0].pk))
-    edit.text = others[:place] + read + others[place:]
+    return map_leaves(quadrats, lambda leaf: replace(leaf, ref=glyphs[leaf.ref or 0].pk))
+
+
+def _add_at_ends(edit: Edit, region: Region, reading: Reading) -> None:
+    """Add the quadrats that the region has gained at either end. What a person has deleted stays deleted."""
+    known = region.glyphs.filter(Q(is_deleted=False) | Q(reviewed_by__isnull=False))
+    taken = [Box(*box) for box in known.values_list("box", flat=True) if box]
+    if known and not taken:
+        return  # The text was typed, so nothing tells which signs it already has.
+
+    def is_new(node: Node) -> bool:
+        boxes = (reading.boxes[leaf.ref or 0] for leaf in leaves([node]))
+        return not any(box.overlap(other) > COVERED * min(box.area, other.area) for box in boxes for other in taken)
+
+    first = tuple(takewhile(is_new, reading.text))
+    last = tuple(takewhile(is_new, reversed(reading.text[len(first) :])))[::-1]
+
+    def end_of(regions: set[int]) -> int:
+        ids = {pk for pk, glyph in edit.glyphs.items() if glyph.region_id in regions}
+        return max(
+            (n + 1 for n, node in enumerate(edit.text) if any(leaf.ref in ids for leaf in leaves([node]))), default=0
+        )
+
+    earlier = {other.pk for other in edit.regions.values() if other.order < region.order}
+    start, end, text = end_of(earlier), end_of(earlier | {region.pk}), edit.text
+    first, last = (_stored(edit, region, reading, quadrats) for quadrats in (first, last))
+    edit.text = text[:start] + first + text[start:end] + last + text[end:]
 
 
 def _rename_glyphs(old: list[Glyph], reading: Reading) -> None:
@@ -120,6 +153,6 @@ def _rename_glyphs(old: list[Glyph], reading: Reading) -> None:
             leaf = read[index]
             glyph.version += (leaf.kind, leaf.code) != (glyph.kind, glyph.code)
             glyph.kind, glyph.code, glyph.prediction = leaf.kind.value, leaf.code, reading.predictions[index]
-            glyph.confidence = reading.predictions[index]["confidence"]
+            glyph.typicality = reading.predictions[index]["typicality"]
             changed.append(glyph)
-    Glyph.objects.bulk_update(changed, ["kind", "code", "prediction", "confidence", "version"])
+    Glyph.objects.bulk_update(changed, ["kind", "code", "prediction", "typicality", "version"])

@@ -42,7 +42,7 @@ def draw_region(act: Act, page: Page, box: Box) -> int:
     require(act.by, page.project_id, Role.EDITOR)
     region = new_region(page, box)
     act.created("draw", region, *REGION_FIELDS)
-    _read(region)
+    read_again(region)
     return region.transcription_id
 
 
@@ -54,7 +54,7 @@ def change_region(
     edit = Edit(act, region.transcription_id, Role.EDITOR, seen_version)
     region = edit.region(region.pk)
     act.change("change", region, **(box_fields(region.page, box) if box else {}), **fields)
-    _read(region)
+    read_again(region)
     return edit.save("edit")
 
 
@@ -94,5 +94,5 @@ def restore_region(act: Act, region: Region) -> int:
     return edit.save("restore", is_deleted=False, **({"copy_id": None} if is_taken else {}))
 
 
-def _read(region: Region) -> None:
+def read_again(region: Region) -> None:
     jobs.enqueue(READ_REGION, region.project_id, Queue.NOW, page=region.page, region_id=region.pk)

@@ -13,14 +13,15 @@ from corpus.history import Act, Fields, action
 from corpus.models import Event, Role
 from mdc.tree import Text, leaves
 from transcription import structure
+from transcription.actions.regions import REGION_FIELDS, read_again
 from transcription.actions.text import GLOSSES, published_glosses
 from transcription.editing import Edit
-from transcription.models import Comment, Glyph, Region, Transcription
+from transcription.models import Comment, Glyph, Region, Status, Transcription
 
 # The fields that people's work consists of. The rest follow from them, or belong to the workflow.
 UNDONE = {
     "glyph": {"box", "kind", "code", "marks", "modifiers", "footnote", "reviewed_by_id", "is_rejected", "is_deleted",
-              "transcription_id", "prediction", "confidence"},
+              "transcription_id", "prediction", "typicality"},
     "region": {"x1", "y1", "x2", "y2", "layout", "faces", "retrograde", "order", "is_deleted", "transcription_id"},
     "comment": {"transcription_id"},  # It moves with its text.
     "transcription": {"structure", "attestation", "section_id", "copy_id", "is_deleted", *GLOSSES},
@@ -90,6 +91,8 @@ def _undo_row(edit: Edit, event: Event) -> None:
             subject_type="glyph", subject_id=row.pk, verb="name", id__gt=event.pk
         ).reverse():
             values = values | {name: value for name, value in (naming.before or {}).items() if name in UNDONE["glyph"]}
+    if isinstance(row, Region) and values.keys() & set(REGION_FIELDS):
+        read_again(row)
     edit.act.change("undo", row, **values, **({"version": row.version + 1} if isinstance(row, Glyph) else {}))
 
 
@@ -103,7 +106,9 @@ def _save(edit: Edit, values: Fields) -> None:
     except KeyError:
         raise edit.stale("Its signs have moved to another text since, so it is not undone.") from None
     values["is_deleted"] = not edit.regions
-    edit.save_text("undo", **values | published_glosses(transcription, values))
+    values |= published_glosses(transcription, values)
+    is_worked_on = transcription.status != Status.DRAFT or edit.caches()["mdc"] != transcription.mdc
+    (edit.save_text if is_worked_on else edit.save)("undo", **values)
 
 
 @action

@@ -9,14 +9,14 @@ from corpus.models import Event
 from transcription.models import Glyph, Transcription
 
 PHRASES = {
-    "accept": "Accepted", "add": "Added", "attest": "Attestation changed", "box": "Box changed", "change": "Region changed",
-    "cite": "Citation changed", "comment": "Commented", "delete": "Deleted", "detach": "Region parted",
-    "discard": "Region discarded", "draw": "Region drawn", "edit": "Edited", "footnote": "Footnote linked",
-    "gloss": "Glosses changed", "join": "Regions joined", "mark": "Marked", "move": "Moved to another text",
-    "name": "Read again", "read": "Read", "regroup": "Regrouped", "reject": "Picked out as wrong", "relabel": "Corrected",
-    "reopen": "Thread reopened", "reorder": "Reordered", "resolve": "Thread resolved", "restore": "Restored",
-    "retype": "Typed", "send_back": "Sent back", "submit": "Submitted", "undo": "Undone", "verify": "Verified",
-    "withdraw": "Withdrawn",
+    "accept": "Accepted", "add": "Added", "attest": "Attestation changed", "box": "Box changed",
+    "change": "Region changed", "cite": "Citation changed", "comment": "Commented", "delete": "Deleted",
+    "detach": "Region parted", "discard": "Region discarded", "draw": "Region drawn", "edit": "Edited",
+    "footnote": "Footnote linked", "gloss": "Glosses changed", "join": "Regions joined", "mark": "Marked",
+    "move": "Moved to another text", "name": "Read again", "read": "Read", "regroup": "Regrouped",
+    "reject": "Picked out as wrong", "relabel": "Corrected", "reopen": "Thread reopened", "reorder": "Reordered",
+    "resolve": "Thread resolved", "restore": "Restored", "retype": "Typed", "send_back": "Sent back",
+    "submit": "Submitted", "undo": "Undone", "verify": "Verified", "withdraw": "Withdrawn",
 }  # fmt: skip
 
 

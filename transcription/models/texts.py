@@ -136,16 +136,16 @@ class Glyph(InProject):
     reviewed_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     version = models.PositiveIntegerField(default=1)
     is_deleted = models.BooleanField(default=False)
-    # The machine's word, kept apart from the reading: kind, code, confidence, candidates and model.
+    # The machine's word, kept apart from the reading: kind, code, confidence, typicality, candidates, model.
     prediction = models.JSONField(null=True, blank=True)
     first_prediction = models.JSONField(null=True, blank=True)
-    confidence = models.FloatField(null=True, blank=True, help_text="The prediction's, to sort by.")
+    typicality = models.FloatField(null=True, blank=True, help_text="The prediction's, to sort by.")
     is_rejected = models.BooleanField(default=False, help_text="Picked out as wrong, and not yet put right.")
     footnote = models.JSONField(null=True, blank=True, help_text="For a footnote mark: the footnote's box and text.")
 
     class Meta:
         indexes = (
-            models.Index(name="unreviewed_signs", fields=["project", "code", "confidence"], condition=UNREVIEWED),
+            models.Index(name="unreviewed_signs", fields=["project", "code", "typicality"], condition=UNREVIEWED),
         )
         constraints = (
             models.CheckConstraint(name="glyph_kind", condition=Q(kind__in=GLYPH_KINDS)),

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from corpus import access
 from corpus.models import Event, Member, Page
 from corpus.views.screens import cleaned, screen
+from mdc import signs
 from mdc.parser import parse
 from transcription.api.history import phrase_of
 from transcription.models import Transcription
@@ -34,6 +35,13 @@ class Entry:
     event: Event
     wording: Event | None  # The event that changed its MdC, if one did.
     text: Transcription | None
+
+    @property
+    def signs(self) -> list[str]:
+        """The sign before and after, if the action changed one sign to another."""
+        before, after = self.event.before or {}, self.event.after or {}
+        codes = [side["code"] for side in (before, after) if "code" in side and "kind" not in side]
+        return [code for code in codes if signs.character(code)]
 
 
 @require_safe

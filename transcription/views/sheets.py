@@ -45,7 +45,7 @@ def sheet(request: HttpRequest, pk: int, code: str) -> HttpResponse:
         count = settle_sheet(act_of(request), project, code, fields["shown"], fields["wrong"], fields["true_code"])
         messages.success(request, f"{count} of {len(fields['shown'])} signs are settled.")
         return redirect(request.path) if waiting.exists() else redirect("signs", pk)
-    glyphs = waiting.select_related("region__page").order_by("confidence", "id")[:SHEET_SIZE]
+    glyphs = waiting.select_related("region__page").order_by("typicality", "id")[:SHEET_SIZE]
     crops = [(glyph, _crop_url(glyph)) for glyph in glyphs]
     return screen(
         request,

@@ -12,7 +12,7 @@ function value(name, side) {
 }
 
 /** One action's events, as one line. */
-function entry(events, index) {
+function entry(events) {
   const { phrase, by, at, before, after } = events.find((event) => event.verb !== "edit") ?? events[0];
   const name = SHOWN.find((each) => each in after);
   const change = name ? [": ", ...(before?.[name]?.length ? [...value(name, before), " → "] : []), ...value(name, after)] : [];
@@ -22,7 +22,7 @@ function entry(events, index) {
     const typeset = element("img", { className: "type", src: `/events/${wording.id}/after.svg`, alt: wording.after.mdc, title: wording.after.mdc, loading: "lazy" });
     item.append(element("div", { className: "wordings", tabIndex: 0 }, typeset));
     const restore = () => writeText(`drafts/${state.draft.id}/restore/`, state.draft, { event: wording.id }, `Restore ${wording.after.mdc}`);
-    if (index > 0) item.append(element("button", { className: "edits", onclick: restore }, "Restore this"));
+    if (wording.after.mdc !== state.draft?.mdc) item.append(element("button", { className: "edits", onclick: restore }, "Restore this"));
   }
   return item;
 }

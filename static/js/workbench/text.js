@@ -122,7 +122,7 @@ mdc.form.onsubmit = async (event) => {
   // If the text has changed since the typing began, the old version is named, and so the change is shown as a conflict.
   const version = typed.from.mdc === draft.mdc ? versionOf(draft) : typed.from.version;
   const answer = await write(`drafts/${draft.id}/retype/`, { version, mdc: typed.value }, { texts: [draft.id], about: `Write ${typed.value}` });
-  if (answer.position !== undefined) mdc.setSelectionRange(answer.position, answer.position + 1);
+  if (answer instanceof Error && answer.position !== undefined) mdc.setSelectionRange(answer.position, answer.position + 1);
   else if ((answer.code === "stale" || !(answer instanceof Error)) && typing.get(draft.id)?.value === typed.value) {
     stopTyping(draft.id);
     typeset.focus();
