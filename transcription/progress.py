@@ -155,7 +155,7 @@ def missing_cells(project: Project) -> Iterable[Row]:
 def missing_pages(project: Project) -> Iterable[Row]:
     regions = Region.objects.filter(page=OuterRef("pk"), is_deleted=False)
     uncited = regions.filter(Q(transcription__section__isnull=True) | Q(transcription__copy__isnull=True))
-    pages = Page.objects.filter(project=project).select_related("edition", "upload")
+    pages = Page.objects.filter(project=project, is_removed=False).select_related("edition", "upload")
     last: dict[int, int] = {}
     for page in pages.annotate(has_regions=Exists(regions), has_uncited=Exists(uncited)).order_by(
         "edition_id", "number", "id"

@@ -86,6 +86,22 @@ def finish_import(act: Act, page: Page, width: int, height: int) -> int:
     return act.change("import", page, width=width, height=height)
 
 
+@action
+def describe_edition(act: Act, edition: Edition, title: str, volume: str) -> int:
+    require(act.by, edition.project_id, Role.EDITOR)
+    return act.change("describe", _locked(edition), title=title, volume=volume)
+
+
+@action
+def set_removed(act: Act, page: Page, *, is_removed: bool) -> int:
+    """A removed page takes no number, so the later ones move up."""
+    require(act.by, page.project_id, Role.EDITOR)
+    edition = _locked(page.edition)
+    act.change("remove" if is_removed else "bring_back", Page.objects.get(pk=page.pk), is_removed=is_removed)
+    _renumber(edition)
+    return page.pk
+
+
 def restore_tiles(page: Page) -> None:
     """Tiles are a cache: if they have been deleted, have them made again."""
     if (
@@ -137,7 +153,7 @@ def _renumber(edition: Edition) -> None:
     for upload in edition.uploads.prefetch_related("pages"):
         following = following if upload.first_number is None else upload.first_number
         to_skip += upload.unnumbered_leaves
-        for page in upload.pages.all():
+        for page in (page for page in upload.pages.all() if not page.is_removed):
             if page.numbering == Page.Numbering.FIXED:
                 following, to_skip = page.number, 0
             number = None if to_skip or page.numbering == Page.Numbering.UNNUMBERED else following

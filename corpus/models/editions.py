@@ -65,6 +65,7 @@ class Page(InProject):
     index = models.PositiveIntegerField(help_text="Within its file, from 0.")
     number = models.PositiveIntegerField(null=True, blank=True, help_text="As printed.")
     numbering = models.CharField(max_length=10, choices=Numbering, default=Numbering.FOLLOWS)
+    is_removed = models.BooleanField(default=False)
     # Of the upright image; 0 until the page is imported.
     width = models.PositiveIntegerField(default=0)
     height = models.PositiveIntegerField(default=0)

@@ -25,6 +25,13 @@ def create_edition(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
+def describe_edition(request: HttpRequest, pk: int) -> HttpResponse:
+    edition = access.get_visible(request, Edition.objects.all(), pk)
+    editions.describe_edition(act_of(request), edition, **cleaned(EditionForm(request.POST)))
+    return redirect(edition)
+
+
+@require_POST
 def upload(request: HttpRequest, pk: int) -> HttpResponse:
     edition = access.get_visible(request, Edition.objects.all(), pk)
     fields = cleaned(UploadForm(request.POST, request.FILES))

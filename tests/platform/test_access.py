@@ -44,6 +44,7 @@ def routes(project, edition, page, lead, editor, read, text, verify):
     gone = read()
     editor.post(f"regions/{gone['regions'][0]['id']}/discard", version=gone["version"])
     lone = read()
+    spare = type(page).objects.create(project=project, edition=edition, upload=page.upload, index=1)
     at_project = ("project", "members", "witnesses", "tokens", "go", "texts", "signs", "queue", "dashboard", "history")
     reads = {
         **{name: [project.pk] for name in at_project},
@@ -81,6 +82,8 @@ def routes(project, edition, page, lead, editor, read, text, verify):
         ("api:page-recut", [page.pk], {"cuts": [seen | {"id": region[0], "box": [0, 0, 9, 9]}]}, Role.EDITOR),
         ("queue", [project.pk], {"edition": edition.pk}, Role.LEAD),
         ("reset_password", [Member.objects.get(user=editor.user).pk], {}, Role.LEAD),
+        ("describe_edition", [edition.pk], {"title": "t"}, Role.EDITOR),
+        *((name, [spare.pk], {}, Role.EDITOR) for name in ("remove_page", "bring_back_page")),
         ("create_edition", [project.pk], {"title": "t"}, Role.EDITOR),
         ("upload", [edition.pk], {"scans": SimpleUploadedFile("a.png", b"a")}, Role.EDITOR),
         *((name, [job.pk], {}, Role.EDITOR) for name in ("retry_job", "dismiss_job")),

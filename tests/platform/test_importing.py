@@ -119,3 +119,18 @@ def test_a_project_reads_with_the_model_that_its_lead_chose(lead, project, editi
 def test_a_large_body_is_refused_unless_it_is_a_members_upload(editor, edition, client):
     assert editor.client.post("/api/v1/pages/1/draw/", {"box": "0" * 3_000_000}, "application/json").status_code == 413
     assert client.post("/sign-in/", {"file": SimpleUploadedFile("a", bytes(3_000_000))}).status_code == 413
+
+
+def test_a_wrong_scan_is_removed_and_brought_back_unless_it_has_been_worked_on(editor, edition, sample_png):
+    upload(editor, edition, SimpleUploadedFile("1.png", sample_png), blank("2.png", 10), first_number=1)
+    first, second = Page.objects.all()
+    editor.client.post(f"/pages/{first.pk}/remove/")
+    assert (editor.get("transcriptions/?text=working")["results"], editor.get(f"pages/{second.pk}/")["number"]) == (
+        [],
+        1,
+    )
+    editor.client.post(f"/pages/{first.pk}/bring-back/")
+    texts = editor.get(f"pages/{first.pk}/")["transcriptions"]
+    assert (len(texts), editor.get(f"pages/{second.pk}/")["number"]) == (10, 2)
+    editor.retype(texts[0], "A1")
+    assert editor.client.post(f"/pages/{first.pk}/remove/").status_code == 400

@@ -91,6 +91,14 @@ def test_joining_two_texts_is_undone(editor, page, read, text, undo):
     assert len(editor.draft(more)["comments"]) == 1
 
 
+def test_an_edit_is_not_undone_once_its_sign_is_in_another_text(editor, read, text, undo):
+    more = read("D21-A1")
+    action = do(editor, f"glyphs/{more['glyphs'][0]['id']}/relabel", version=1, code="N35")
+    editor.step("cite", more, section="a", witness="G1T", continues=True)
+    undo(editor, action, 409)
+    assert editor.draft(text)["mdc"].endswith("-N35-A1")
+
+
 def test_undoing_a_merge_takes_back_what_the_machine_made_of_it(editor, text, undo):
     first, second = text["glyphs"][:2]
     editor.relabel(first, "S29")

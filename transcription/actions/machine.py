@@ -33,7 +33,8 @@ class Reading:
 @action
 def propose_regions(act: Act, page: Page, readings: Sequence[Reading]) -> int:
     """Regions that people have drawn, changed or discarded stay as they are. Returns how many are new."""
-    Page.objects.select_for_update(no_key=True).get(pk=page.pk)
+    if Page.objects.select_for_update(no_key=True).get(pk=page.pk).is_removed:
+        return 0
     known = [region.box for region in page.regions.all()]
     new = [r for r in readings if not any(r.box.overlap(box) > COVERED * min(r.box.area, box.area) for box in known)]
     for reading in new:

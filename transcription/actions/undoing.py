@@ -51,7 +51,7 @@ def undo(act: Act, project_id: int, key: UUID) -> int:
         if event.subject_type == "transcription":
             texts[event.subject_id] |= _reversal(edit, event, edit.transcription, texts[event.subject_id])
         else:
-            _undo_row(edit, event)
+            _undo_row(edit, event, ids)
     try:
         with transaction.atomic():
             # Those that give up a citation go first, so that another can take it back.
@@ -74,8 +74,10 @@ def _reversal(edit: Edit, event: Event, row: Any, already: Fields) -> Fields:
     return {name: event.before[name] for name in left}
 
 
-def _undo_row(edit: Edit, event: Event) -> None:
+def _undo_row(edit: Edit, event: Event, locked: Sequence[int]) -> None:
     row = ROWS[event.subject_type].objects.get(pk=event.subject_id)
+    if row.transcription_id not in locked:
+        raise edit.stale("This has been moved to another text since, so it is not undone.")
     later = Event.objects.filter(project=event.project_id, id__gt=event.pk, action__actor__isnull=False)
     # Whatever is done to a text's glyphs rests on its regions being there.
     on_it = (
@@ -87,9 +89,8 @@ def _undo_row(edit: Edit, event: Event) -> None:
         raise edit.stale(f"{other.action.actor} has worked on this since, so it is not undone.")
     values = _reversal(edit, event, row, {})
     if "box" in values:  # What the machine made of the new box goes with it.
-        for naming in Event.objects.filter(
-            subject_type="glyph", subject_id=row.pk, verb="name", id__gt=event.pk
-        ).reverse():
+        namings = Event.objects.filter(subject_type="glyph", subject_id=row.pk, verb="name", id__gt=event.pk)
+        for naming in namings.reverse():
             values = values | {name: value for name, value in (naming.before or {}).items() if name in UNDONE["glyph"]}
     if isinstance(row, Region) and values.keys() & set(REGION_FIELDS):
         read_again(row)

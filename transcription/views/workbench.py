@@ -22,9 +22,9 @@ MARK_KEYS = {Mark.DAMAGED: "D", Mark.UNCERTAIN: "U", Mark.RESTORED: "W", Mark.RE
 @never_cache
 def workbench(request: HttpRequest, pk: int) -> HttpResponse:
     page = access.get_visible(
-        request, Page.objects.filter(width__gt=0).select_related("edition", "project", "upload"), pk
+        request, Page.objects.filter(width__gt=0, is_removed=False).select_related("edition", "project", "upload"), pk
     )
-    user, siblings = access.user_of(request), page.edition.pages.filter(width__gt=0)
+    user, siblings = access.user_of(request), page.edition.pages.filter(width__gt=0, is_removed=False)
     role = access.role_of(user, page.project_id)
     earlier = Q(upload_id__lt=page.upload_id) | Q(upload_id=page.upload_id, index__lt=page.index)
     previous = siblings.filter(earlier).last()
