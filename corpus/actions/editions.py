@@ -99,6 +99,8 @@ def set_removed(act: Act, page: Page, *, is_removed: bool) -> int:
     edition = _locked(page.edition)
     act.change("remove" if is_removed else "bring_back", Page.objects.get(pk=page.pk), is_removed=is_removed)
     _renumber(edition)
+    if not is_removed and page.is_imported:  # It may have been removed before it was read.
+        jobs.enqueue(READ_PAGE, page.project_id, Queue.BULK, upload=page.upload, page=page)
     return page.pk
 
 
