@@ -1,6 +1,7 @@
 """Sign error rates on real pages, how far confidence can be trusted, and whether whole pages' columns are found."""
 
 import json
+import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -44,8 +45,12 @@ def measure(data: Path) -> Iterator[Figure]:
         )
     for name, count in COLUMNS_ACROSS.items():
         boxes = [r.box for r in reader.read_page(first_page(data / "handcopies" / name)) if r.layout is Layout.COLUMN]
-        across = max(sum(other.y1 < box.centre[1] < other.y2 for other in boxes) for box in boxes)
-        yield Figure(f"columns across {name}", across, at_most=count, at_least=count)
+        yield Figure(f"columns across {name}", _across(boxes), at_most=count, at_least=count)
+
+
+def _across(columns: list[Box]) -> int:
+    """The usual number of columns abreast of a column. Rows of headings, which have fewer or more, are outvoted."""
+    return statistics.mode(sum(other.y1 < box.centre[1] < other.y2 for other in columns) for box in columns)
 
 
 def _judged(reader: Reader, folder: Path) -> Iterator[tuple[float, bool]]:

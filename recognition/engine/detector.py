@@ -51,7 +51,7 @@ class Survey:
 
     def share(self, area: Area, box: Box) -> float:
         mask = self.mask(area, box)
-        return np.count_nonzero(mask) / max(mask.size, 1)
+        return int(np.count_nonzero(mask)) / max(mask.size, 1)
 
     def patches(self, area: Area, least_area: float) -> list[Box]:
         """The area's connected parts of at least so many square quadrats."""

@@ -22,6 +22,7 @@ from recognition.engine.view import View, other_scales, view_of_page, view_of_re
 ELONGATED = 1.6  # A region this much longer than it is broad runs the long way.
 LEAST_EVIDENCE, LEAST_EVIDENCE_EACH = 0.45, 0.3  # Summed confidence that a found region needs.
 ONE_NOTE = 0.25  # Square quadrats.
+LONG_LACUNA = 1.0  # Square quadrats of hatching that are a text by themselves.
 NOTE_REACH = 1.15  # Quadrats from a band's axis.
 _TEXT = (Kind.SIGN, Kind.LACUNA)
 
@@ -137,6 +138,8 @@ def _evidence(regions: list[Region]) -> float:
 
 def _is_text(region: Region, view: View) -> bool:
     """Stray marks and misread lettering give few signs, or doubtful ones, and lettering has more of itself around."""
+    if any(glyph.kind is Kind.LACUNA and glyph.box.area > LONG_LACUNA * region.quadrat**2 for glyph in region.glyphs):
+        return True
     count = sum(glyph.kind in _TEXT for glyph in region.glyphs)
     around = view.to_ink(region.box).grown(0.8 * INK_QUADRAT)
     writing = view.survey.share(Area.WRITING, around) * around.area / INK_QUADRAT**2
