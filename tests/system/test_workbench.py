@@ -58,6 +58,12 @@ def press(tab, *keys):
         tab.keyboard.press(key)
 
 
+def bounds(tab, selector, index=0):
+    """Found and measured in one step, since the map's shapes are replaced whenever the page changes."""
+    script = "([selector, index]) => document.querySelectorAll(selector)[index]?.getBoundingClientRect().toJSON()"
+    return tab.evaluate(script, [selector, index])
+
+
 def reads(tab, mdc):
     expect(tab.locator("#mdc")).to_have_value(mdc)
 
@@ -173,7 +179,7 @@ def test_a_whole_review_with_no_mouse(open_region):
 
 def test_regions_are_discarded_drawn_and_recut_with_the_mouse(open_region):
     tab = open_region(None)
-    box = tab.locator(".region-box").nth(5).bounding_box()
+    box = bounds(tab, ".region-box", 5)
     tab.get_by_role("button", name="Discard this region").nth(5).click()
     expect(tab.get_by_role("button", name="Add 1 empty cell")).to_be_visible()
     tab.get_by_role("button", name="Draw a region").click()
@@ -181,7 +187,7 @@ def test_regions_are_discarded_drawn_and_recut_with_the_mouse(open_region):
     reads(tab, TEXTS["X1A"][1])
 
     press(tab, "Escape")
-    grip = tab.locator(".for-cut").bounding_box()
+    grip = bounds(tab, ".for-cut")
     drag(tab, (grip["x"] + 6, grip["y"] + 6), (grip["x"] + 6, box["y"] + box["height"] * 0.235))
     tab.get_by_role("button", name="Open region 9", exact=True).click()
     reads(tab, TEXTS["Y2B"][1].removeprefix("S34-"))
