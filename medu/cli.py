@@ -38,6 +38,9 @@ def main() -> None:
             command = import_module(f"medu.commands.{name}")
             parser = ArgumentParser(f"medu {name}", description=COMMANDS[name])
             command.add_arguments(parser)
-            sys.exit(command.run(parser.parse_args(rest)))
+            try:
+                sys.exit(command.run(parser.parse_args(rest)))
+            except BrokenPipeError:  # As when the output goes to `head`.
+                os._exit(1)
         case _:
             import_module("django.core.management").execute_from_command_line(["medu", *arguments])

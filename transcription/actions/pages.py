@@ -23,10 +23,11 @@ def remove_page(act: Act, page: Page) -> int:
 @action
 def bring_back_page(act: Act, page: Page) -> int:
     """With the regions that went when it was removed."""
-    removal = Event.objects.filter(subject_type="page", subject_id=page.pk, verb="remove").last()
+    removals = Event.objects.filter(subject_type="page", subject_id=page.pk, verb="remove").values_list("action")
+    removal = removals.last() or ()
     lock_project(page.project_id)
     editions.set_removed(act, page, is_removed=False)
-    gone = Event.objects.filter(action=removal and removal.action_id, subject_type="region").values("subject_id")
+    gone = Event.objects.filter(action__in=removal, subject_type="region").values("subject_id")
     for region in page.regions.filter(pk__in=gone, is_deleted=True).order_by("transcription_id"):
         restore_region(act, region)
     return page.pk
