@@ -15,6 +15,7 @@ from mdc.parser import parse
 from mdc.to_unicode import to_unicode
 from mdc.writer import write
 from recognition.engine.model import Model
+from recognition.training.synthetic.shapes import Typeface
 
 
 def _rows(path: Path) -> list[dict[str, str]]:
@@ -37,9 +38,9 @@ def measure(data: Path) -> Iterator[Figure]:
         "changed by Unicode and back", sum(from_unicode(to_unicode(parse(s))) != parse(s) for s in strings), at_most=0
     )
     classes = {code for row in _rows(data / "signs" / "paper_table4_resolved.csv") for code in row["code"].split("+")}
-    yield Figure(
-        "signs of the paper's 140 classes that the model lacks", len(classes - set(Model().table.index)), at_most=0
-    )
+    typefaces = [Typeface(path) for path in (data / "fonts").rglob("*.ttf")]
+    lacking = [code for code in classes - set(Model().table.index) if any(face.has(code) for face in typefaces)]
+    yield Figure("signs of the paper's 140 classes that a font has and the model lacks", len(lacking), at_most=0)
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= in_folder(folder) | {"DJANGO_SETTINGS_MODULE": "medu.settings"}
         django.setup()

@@ -96,10 +96,15 @@ def _annotated(folder: Path) -> Iterator[tuple[str, TrainingPage]]:
         try:
             page = json.loads(path.read_bytes())
             regions = [
-                (Box(*r["box"]), known_leaves(r["mdc"]), r.get("faces") and Facing(r["faces"])) for r in page["regions"]
+                (
+                    Box(*(round(float(edge)) for edge in r["box"])),
+                    known_leaves(r["mdc"]),
+                    r.get("faces") and Facing(r["faces"]),
+                )
+                for r in page["regions"]
             ]
             image = first_page(path.with_name(page["image"]))
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, OverflowError) as error:
             raise BadSet(f"{path} is not an image's name with regions that have a box and mdc: {error}") from error
         for box, known, faces in regions:
             read = reader.read_region(image, box, faces=faces or None)
