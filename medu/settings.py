@@ -52,14 +52,12 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CELERY_BROKER_URL = env.str("REDIS_URL", "") or "filesystem://"
+CELERY_BROKER_URL = env.str("REDIS_URL", "")
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {"socket_connect_timeout": 2, "max_retries": 0}
-if CELERY_BROKER_URL == "filesystem://":
+if not CELERY_BROKER_URL:
+    CELERY_BROKER_URL = "medu.folder_broker.Transport+filesystem://"
     _folders = dict.fromkeys(["data_folder_in", "data_folder_out", "control_folder"], str(CACHE_DIR / "queue"))
-    CELERY_BROKER_TRANSPORT_OPTIONS = _folders | {
-        "control_folder": str(CACHE_DIR / "queue-control"),
-        "polling_interval": 0.05,
-    }
+    CELERY_BROKER_TRANSPORT_OPTIONS = {**_folders, "polling_interval": 0.05}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = CELERY_WORKER_HIJACK_ROOT_LOGGER = False
