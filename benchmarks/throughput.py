@@ -12,7 +12,7 @@ from django.core.management import call_command
 
 from benchmarks.figures import MEDU
 
-WARM_UP, PAGES, PATIENCE = 4, 16, 600
+WARM_UP, PAGES, PATIENCE = 4, 16, 120
 
 
 def main(plate: Path, readers: str) -> None:

@@ -55,7 +55,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CELERY_BROKER_URL = env.str("REDIS_URL", "")
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {"socket_connect_timeout": 2, "max_retries": 0}
 if not CELERY_BROKER_URL:
-    CELERY_BROKER_URL = "medu.folder_broker.Transport+filesystem://"
+    CELERY_BROKER_TRANSPORT = "medu.folder_broker:Transport"
     _folders = dict.fromkeys(["data_folder_in", "data_folder_out", "control_folder"], str(CACHE_DIR / "queue"))
     CELERY_BROKER_TRANSPORT_OPTIONS = {**_folders, "polling_interval": 0.05}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
