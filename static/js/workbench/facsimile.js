@@ -6,12 +6,13 @@ import { boundsOf, handle, isBusy, map, placeOf, showWholePage, topLevel } from 
 import { isCited, isDoubtful, isHere, onChange, open, regionHere, selectedGlyph, state, update } from "./store.js";
 
 const QUADRAT_ON_SCREEN = 68; // Pixels, when a text is opened.
-const [regions, glyphs] = [L.layerGroup().addTo(map), L.layerGroup().addTo(map)];
+const [regions, glyphs, grips] = Array.from({ length: 3 }, () => L.layerGroup().addTo(map));
 let shown = {};
+let drawn = {};
 
 function addBox(layer, box, classes, onClick) {
   const className = classes.filter(Boolean).join(" ");
-  L.rectangle(boundsOf(box), { className }).on("click", () => isBusy() || onClick()).addTo(layer);
+  return L.rectangle(boundsOf(box), { className }).on("click", () => isBusy() || onClick()).addTo(layer);
 }
 
 function addCorners(layer, [x1, y1, x2, y2], onDrop) {
@@ -22,6 +23,7 @@ function addCorners(layer, [x1, y1, x2, y2], onDrop) {
 function drawRegions() {
   const { draft, page } = state;
   regions.clearLayers();
+  drawn = {}; // Glyphs must be drawn after regions, to lie on top of them.
   page.transcriptions.forEach((text, index) => {
     const isOpen = text.id === draft?.id;
     for (const { box } of text.regions.filter((region) => region.page === page.id)) {
@@ -39,18 +41,29 @@ function drawRegions() {
   }
 }
 
+/** Most keys leave every box where it is, and then only the classes change. */
 function drawGlyphs() {
-  glyphs.clearLayers();
   const area = ({ box: [x1, y1, x2, y2] }) => (x2 - x1) * (y2 - y1);
-  for (const glyph of state.draft?.glyphs.filter(isHere).sort((a, b) => area(b) - area(a)) ?? []) {
-    const isSelected = glyph.id === state.glyphId;
-    const box = nudged(glyph);
-    addBox(glyphs, box, ["glyph-box", isDoubtful(glyph) && "doubtful", isSelected && "selected"], () => update({ glyphId: glyph.id }));
-    if (!isSelected || !state.mayEdit) continue;
-    const [x1, y1, x2, y2] = box;
-    addCorners(glyphs, box, (moved) => moveBox(glyph, moved));
-    handle([x2, y1], ({ x, y }) => [x - (x2 - x1), y, x, y + (y2 - y1)], (moved) => moveBox(glyph, moved), "handle for-moving").addTo(glyphs);
+  const here = state.draft?.glyphs.filter(isHere).sort((a, b) => area(b) - area(a)) ?? [];
+  const look = JSON.stringify(here.map((glyph) => [glyph.id, nudged(glyph)]));
+  if (look !== drawn.look) {
+    glyphs.clearLayers();
+    drawn = { look, boxes: here.map((glyph) => addBox(glyphs, nudged(glyph), ["glyph-box"], () => update({ glyphId: glyph.id }))) };
   }
+  grips.clearLayers();
+  here.forEach((glyph, index) => {
+    const [isSelected, { classList }] = [glyph.id === state.glyphId, drawn.boxes[index].getElement()];
+    classList.toggle("doubtful", Boolean(isDoubtful(glyph)));
+    classList.toggle("selected", isSelected);
+    if (isSelected && state.mayEdit) addGrips(glyph);
+  });
+}
+
+function addGrips(glyph) {
+  const box = nudged(glyph);
+  const [x1, y1, x2, y2] = box;
+  addCorners(grips, box, (moved) => moveBox(glyph, moved));
+  handle([x2, y1], ({ x, y }) => [x - (x2 - x1), y, x, y + (y2 - y1)], (moved) => moveBox(glyph, moved), "handle for-moving").addTo(grips);
 }
 
 /** Keeps what is selected in sight, and otherwise leaves the view where the person put it. */
