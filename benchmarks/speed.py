@@ -29,9 +29,10 @@ def measure(data: Path) -> Iterator[Figure]:
     runs = [_seconds(lambda: subprocess.run(small, check=True, capture_output=True)) for _ in range(ROUNDS)]
     yield Figure("medu read on a small image, start-up included", statistics.median(runs), "s", at_most=1.5)
     yield Figure("medu read on a 600-dpi colour folio, peak memory", _folio_megabytes(plate), "MB", at_most=1000)
-    one, two = (_pages_a_second(plate, readers) for readers in (1, 2))
+    (one, one_reading), (two, two_reading) = (_pages_a_second(plate, readers) for readers in (1, 2))
     yield Figure("upload to drafts, one reader", one, "pages/s")
-    yield Figure("two readers over one", two / one, "times", at_least=1.7)
+    yield Figure("two readers over one, upload to drafts", two / one, "times", at_least=1.7)
+    yield Figure("two readers over one, reading alone", two_reading / one_reading, "times", at_least=1.7)
 
 
 def _seconds(work: Callable[[], object]) -> float:
@@ -77,7 +78,8 @@ def _folio_megabytes(plate: Path) -> float:
     return int(peak) / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
-def _pages_a_second(plate: Path, readers: int) -> float:
+def _pages_a_second(plate: Path, readers: int) -> list[float]:
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "benchmarks.throughput", str(plate), str(readers)]
-        return float(subprocess.check_output(command, env=in_folder(folder), cwd=Path(__file__).parents[1]))
+        printed = subprocess.check_output(command, env=in_folder(folder), cwd=Path(__file__).parents[1])
+    return [float(rate) for rate in printed.split()]

@@ -1,9 +1,13 @@
-"""Prints the pages a second that real workers take from upload to drafts. `speed` runs it on an empty data folder."""
+"""Prints the pages a second that real workers take from upload to drafts, and then that they read with no importing.
+
+`speed` runs it on an empty data folder.
+"""
 
 import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import django
@@ -18,20 +22,29 @@ WARM_UP, PAGES, PATIENCE = 4, 16, 120
 def main(plate: Path, readers: str) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "medu.settings"
     django.setup()
+    from corpus import jobs
     from corpus.actions import editions, people
     from corpus.history import Act
     from corpus.models import Edition, Job, Project, User
+    from corpus.models.jobs import Queue
 
     call_command("migrate", verbosity=0)
     user = User.objects.create_user("benchmark")
     project = Project.objects.get(pk=people.create_project(Act(user), "Benchmark"))
     edition = Edition.objects.get(pk=editions.create_edition(Act(user), project, "Plates"))
 
-    def seconds_for(numbers: range) -> float:
+    def upload(numbers: range) -> None:
         # Bytes after a JPEG's end make each copy a new file.
         files = [ContentFile(plate.read_bytes() + bytes(number), f"{number}.jpg") for number in numbers]
-        started = time.perf_counter()
         editions.upload_files(Act(user), edition, files, editions.Numbering())
+
+    def read_again() -> None:
+        for page in edition.pages.all()[:PAGES]:
+            jobs.enqueue(editions.READ_PAGE, project.pk, Queue.BULK, upload=page.upload, page=page)
+
+    def seconds_for(start_jobs: Callable[[], None]) -> float:
+        started = time.perf_counter()
+        start_jobs()
         while Job.objects.exclude(state="done").exists():
             if time.perf_counter() - started > PATIENCE:
                 raise TimeoutError
@@ -40,8 +53,8 @@ def main(plate: Path, readers: str) -> None:
 
     with subprocess.Popen([*MEDU, "worker", "--readers", readers], stdout=subprocess.DEVNULL) as workers:
         try:
-            seconds_for(range(WARM_UP))
-            print(PAGES / seconds_for(range(WARM_UP, WARM_UP + PAGES)))
+            seconds_for(lambda: upload(range(WARM_UP)))
+            print(PAGES / seconds_for(lambda: upload(range(WARM_UP, WARM_UP + PAGES))), PAGES / seconds_for(read_again))
         finally:
             workers.terminate()
 
