@@ -6,7 +6,19 @@ from argparse import ArgumentParser
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ("speed", "accuracy", "robustness", "editor", "formats")
+NAMES = (
+    "speed",
+    "accuracy",
+    "robustness",
+    "editor",
+    "formats",
+    "learning",
+    "collation",
+    "exchange",
+    "photographs",
+    "surfaces",
+    "retrieval",
+)
 
 os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 parser = ArgumentParser("./run bench", description=__doc__)

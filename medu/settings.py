@@ -75,9 +75,13 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     "rest_framework",
     "corpus",
     "transcription",
+    "study",
+    "imports",
+    "exports",
     "recognition",
     "medu",
 ]
@@ -127,6 +131,7 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [
     _assets / "static",
+    ("plotly", Path(str(distribution("plotly").locate_file("plotly/package_data")))),
     ("leaflet", Path(str(distribution("django-leaflet").locate_file("leaflet/static/leaflet")))),
 ]
 WHITENOISE_USE_FINDERS = True  # There is no collectstatic step.

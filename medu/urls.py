@@ -1,14 +1,24 @@
+from importlib import import_module
+
 from django.contrib.auth import views as auth
 from django.urls import include, path
 
 from corpus.views import accounts, editions, health, projects
+from transcription.api import urls as api
 from transcription.views import editions as texts
 from transcription.views import finding, history, sheets, team, workbench
 
+FEATURES = [
+    import_module(f"{package}.urls")
+    for package in ("transcription.sign_list", "study", "imports", "exports", "recognition", "recognition.outlines")
+]
+api_patterns = [*api.urlpatterns, *(pattern for feature in FEATURES for pattern in feature.api_patterns)]
+
 urlpatterns = [
+    *(pattern for feature in FEATURES for pattern in feature.urlpatterns),
     path("", projects.home, name="home"),
     path("healthz", health.healthz, name="healthz"),
-    path("api/v1/", include("transcription.api.urls")),
+    path("api/v1/", include((api_patterns, "api"))),
     path("sign-in/", auth.LoginView.as_view(), name="login"),
     path("sign-out/", auth.LogoutView.as_view(), name="logout"),
     path(
@@ -55,5 +65,4 @@ urlpatterns = [
     path("pages/<int:pk>/bring-back/", texts.bring_back_page, name="bring_back_page"),
     path("pages/<int:pk>/thumbnail.jpg", editions.thumbnail, name="thumbnail"),
     path("pages/<int:pk>/crops/<int:x1>,<int:y1>,<int:x2>,<int:y2>.jpg", editions.crop, name="crop"),
-    path("signs/<str:code>.svg", workbench.sign_picture, name="sign_picture"),
 ]

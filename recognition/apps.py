@@ -7,4 +7,5 @@ class RecognitionConfig(AppConfig):
     name = "recognition"
 
     def ready(self) -> None:
-        import_module("recognition.jobs")  # Registers its job handlers.
+        for handlers in ("jobs", "outlines.jobs"):
+            import_module(f"recognition.{handlers}")

@@ -5,6 +5,7 @@ from hypothesis import settings as hypothesis_settings
 from tests import servers
 from tests.settings import ON_POSTGRESQL
 
+pytest.register_assert_rewrite("tests.platform.access")
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 hypothesis_settings.load_profile("seeded")
 

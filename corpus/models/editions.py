@@ -13,6 +13,10 @@ from corpus.references import VOLUMES
 
 
 class Edition(InProject):
+    class Source(models.TextChoices):
+        FACSIMILE = "facsimile", "A facsimile in print"
+        PHOTO = "photo", "Photographs of carved signs"
+
     title = models.CharField(max_length=200)
     volume = models.CharField(
         max_length=4,
@@ -20,6 +24,7 @@ class Edition(InProject):
         choices=[(volume, volume) for volume in VOLUMES],
         help_text="For de Buck's Coffin Texts. With it, a section needs only its letter.",
     )
+    source = models.CharField(max_length=10, choices=Source, default=Source.FACSIMILE)
 
     class Meta:
         ordering = ("title", "id")

@@ -14,11 +14,13 @@ class JobState(models.TextChoices):
     DONE = "done"
     FAILED = "failed"
     DISMISSED = "dismissed"  # It failed, and somebody has taken note.
+    CANCELLED = "cancelled"
 
 
 class Queue(models.TextChoices):
     NOW = "now"  # A person is waiting.
     BULK = "bulk"
+    TRAINING = "training"  # It takes minutes or hours, and has a worker to itself.
 
 
 class Job(InProject):
@@ -33,6 +35,7 @@ class Job(InProject):
         default=timezone.now, help_text="When it may start or, once running, when its lease ends."
     )
     error = models.TextField(blank=True)
+    progress = models.FloatField(default=0, help_text="From 0 to 1, for a long job that reports it.")
 
     class Meta:
         constraints = (one_of("job_state", "state", JobState), one_of("job_queue", "queue", Queue))

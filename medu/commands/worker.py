@@ -43,7 +43,7 @@ def workers(readers: int) -> list[Command]:
     celery = ["celery", "--quiet", "--app=medu.celery", "worker", "--without-gossip", "--without-mingle"]
     return [
         [*celery, "--without-heartbeat", f"--queues={queue}", f"--hostname={queue}@%h", f"--concurrency={count}"]
-        for queue, count in (("now", 1), ("bulk", max(readers, 1)))
+        for queue, count in (("now", 1), ("bulk", max(readers, 1)), ("training", 1))
     ]
 
 

@@ -10,7 +10,7 @@ from mdc.grouping import Item, arrange
 from mdc.tree import LACUNA_CODE, NAME_CODE, UNREAD_NOTE, Kind, Leaf, Mark, Node, Text, leaves, map_leaves
 from recognition.engine import naming
 from recognition.engine.bands import HALF_BREADTH, Band
-from recognition.engine.contract import INK_QUADRAT, NAME, Area, Bytes
+from recognition.engine.contract import INK_QUADRAT, NAME, Area, Bytes, Floats
 from recognition.engine.detector import CELL, Survey
 from recognition.engine.ink import is_red
 from recognition.engine.model import Model
@@ -85,7 +85,8 @@ class BandReader:
         box, is_sign = self.view.to_page(sign.box), min(sign.belief / FULL_BELIEF, 1)
         found = {Mark.DAMAGED: self._survey.share(Area.HATCHING, sign.box) > HATCHED, Mark.RED: is_red(self.image, box)}
         marks = frozenset(mark for mark, is_found in found.items() if is_found)
-        return named_glyph(box, codes, [probability * is_sign for probability in probabilities], sign.typicality, marks)
+        confidences = [probability * is_sign for probability in probabilities]
+        return named_glyph(box, codes, confidences, sign.typicality, sign.embedding, marks)
 
     def _other(self, leaf: Leaf, box: Box) -> Glyph:
         middle = box.grown(-min(box.width, box.height) / 4)
@@ -122,12 +123,17 @@ class BandReader:
 
 
 def named_glyph(
-    box: Box, codes: list[str], confidences: list[float], typicality: float, marks: frozenset[Mark] = frozenset()
+    box: Box,
+    codes: list[str],
+    confidences: list[float],
+    typicality: float,
+    embedding: Floats,
+    marks: frozenset[Mark] = frozenset(),
 ) -> Glyph:
     if codes[0] == NAME:
-        return Glyph(Kind.NAME, NAME_CODE, box, confidences[0], marks=marks)
+        return Glyph(Kind.NAME, NAME_CODE, box, confidences[0], marks=marks, embedding=embedding)
     candidates = tuple(Candidate(*pair) for pair in zip(codes, confidences, strict=True) if pair[0] != NAME)
-    return Glyph(Kind.SIGN, codes[0], box, confidences[0], candidates[: naming.TOP], marks, typicality)
+    return Glyph(Kind.SIGN, codes[0], box, confidences[0], candidates[: naming.TOP], marks, typicality, embedding)
 
 
 def _with_note(text: Text, note: Leaf, boxes: list[Box], layout: Layout, leftwards: bool) -> Text:

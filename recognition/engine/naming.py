@@ -30,6 +30,7 @@ class Shortlists(NamedTuple):
     writing: Floats
     typicality: Floats  # The cosine to the nearest prototype of the likeliest class.
     fit: Floats  # The log-likelihood of the crop as any sign at all.
+    embeddings: Floats
 
 
 def embed(embedder: Network, ink: Bytes, boxes: Sequence[Box], *, mirror: bool, quadrat: float = INK_QUADRAT) -> Floats:
@@ -75,7 +76,7 @@ def ranked(table: SignTable, embeddings: Floats) -> Shortlists:
     probabilities = np.take_along_axis(odds, classes, 1) / as_sign[:, None]
     classes, probabilities = _best_first(classes, probabilities)
     typicality = np.take_along_axis(nearness, classes[:, :1], 1)[:, 0]
-    return Shortlists(classes, probabilities, junk, writing, typicality, np.log(as_sign) + highest)
+    return Shortlists(classes, probabilities, junk, writing, typicality, np.log(as_sign) + highest, embeddings)
 
 
 def in_context(table: SignTable, classes: NDArray[np.intp], own: Floats) -> tuple[NDArray[np.intp], Floats]:

@@ -100,6 +100,7 @@ class Reader:
                 self.model.table.codes[lists.classes].tolist(),
                 lists.probabilities.tolist(),
                 lists.typicality.tolist(),
+                lists.embeddings,
             )
         )
 

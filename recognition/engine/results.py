@@ -1,11 +1,12 @@
 """What a reading returns. Boxes are in pixels of the upright image."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from mdc.geometry import Box, Facing, Layout
 from mdc.tree import Kind, Mark, Text, map_leaves
 from mdc.writer import write
+from recognition.engine.contract import Floats
 
 
 class Candidate(NamedTuple):
@@ -24,6 +25,7 @@ class Glyph:
     candidates: tuple[Candidate, ...] = ()
     marks: frozenset[Mark] = frozenset()
     typicality: float = 0.0  # How like its sign's prototype it is, which still tells signs apart when all are sure.
+    embedding: Floats | None = field(default=None, compare=False, repr=False)
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -38,6 +38,7 @@ class Sighting:
     probabilities: Floats
     typicality: float
     fit: float
+    embedding: Floats
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ class SignFinder:
             lists.probabilities,
             lists.typicality.tolist(),
             lists.fit.tolist(),
+            lists.embeddings,
             strict=True,
         )
         return [Sighting(*row) for row in rows]

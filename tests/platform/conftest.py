@@ -102,6 +102,11 @@ def outsider(db):
 
 
 @pytest.fixture
+def everybody(outsider, viewer, editor, reviewer, lead):
+    return outsider, viewer, editor, reviewer, lead
+
+
+@pytest.fixture
 def edition(project):
     return Edition.objects.create(project=project, title="Coffin Texts", volume="III")
 

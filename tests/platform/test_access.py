@@ -4,16 +4,17 @@ from uuid import uuid4
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import get_resolver
 from PIL import Image
 
 from corpus import jobs
 from corpus.actions import people
 from corpus.history import Act
 from corpus.models import Member, Role
+from medu.urls import FEATURES
 from scans.pyramid import thumbnail_path, tile_path
+from tests.platform.access import assert_open_to_exactly, names, names_in, outcome
 
 OWN_TESTS = {"healthz", "login", "logout", "first_account", "join", "new_password", "api:page-undo"}
 ANY_USER = {"home", "password", "create_sample", "sign_picture", "api:schema", "api:sign-list"}
@@ -109,35 +110,11 @@ def routes(project, edition, page, lead, editor, read, text, verify):
     ]
 
 
-def outcome(client, name, arguments, body):
-    url = reverse(name, args=arguments)
-    with transaction.atomic():
-        if body is None:
-            response = client.get(url)
-        elif name.startswith("api:"):
-            response = client.post(url, {"action": str(uuid4()), **body}, "application/json")
-        else:
-            response = client.post(url, body)
-        transaction.set_rollback(True)
-    if response.status_code == 401 or response.get("Location", "").startswith("/sign-in/"):
-        return "sign in"
-    return {200: "allowed", 302: "allowed", 403: "refused", 404: "hidden"}.get(response.status_code, response)
-
-
-def names(patterns, prefix=""):
-    for pattern in patterns:
-        if isinstance(pattern, URLResolver):
-            yield from names(pattern.url_patterns, f"{pattern.namespace}:")
-        else:
-            yield prefix + pattern.name
-
-
-def test_every_route_is_open_to_exactly_those_it_should_be(routes, viewer, editor, reviewer, lead, outsider):
-    assert {route[0] for route in routes} | OWN_TESTS | ANY_USER | LISTS == set(names(get_resolver().url_patterns))
-    clients = [Client(), *(person.client for person in (outsider, viewer, editor, reviewer, lead))]
-    for name, arguments, body, least in routes:
-        expected = ["sign in", "hidden", *("allowed" if role >= least else "refused" for role in Role)]
-        assert [outcome(client, name, arguments, body) for client in clients] == expected, name
+def test_every_route_is_open_to_exactly_those_it_should_be(routes, everybody):
+    of_features = set().union(*map(names_in, FEATURES))  # Each has a test like this one.
+    listed = {route[0] for route in routes} | OWN_TESTS | ANY_USER | LISTS
+    assert listed - of_features == set(names(get_resolver().url_patterns)) - of_features
+    assert_open_to_exactly(routes, everybody)
 
 
 def test_undo_is_for_ones_own_actions_and_only_while_one_may_edit(page, text, editor, outsider):

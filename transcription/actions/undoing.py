@@ -20,8 +20,8 @@ from transcription.models import Comment, Glyph, Region, Status, Transcription
 
 # The fields that people's work consists of. The rest follow from them, or belong to the workflow.
 UNDONE = {
-    "glyph": {"box", "kind", "code", "marks", "modifiers", "footnote", "reviewed_by_id", "is_rejected", "is_deleted",
-              "transcription_id", "prediction", "typicality"},
+    "glyph": {"box", "outline", "kind", "code", "marks", "modifiers", "footnote", "reviewed_by_id", "is_rejected",
+              "is_deleted", "transcription_id", "prediction", "typicality"},
     "region": {"x1", "y1", "x2", "y2", "layout", "faces", "retrograde", "order", "is_deleted", "transcription_id"},
     "comment": {"transcription_id"},  # It moves with its text.
     "transcription": {"structure", "attestation", "section_id", "copy_id", "is_deleted", *GLOSSES},

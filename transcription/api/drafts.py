@@ -31,6 +31,7 @@ class GlyphSerializer(serializers.ModelSerializer[Glyph]):
             "id",
             "region",
             "box",
+            "outline",
             "kind",
             "code",
             "marks",

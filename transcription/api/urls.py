@@ -15,5 +15,4 @@ router.register("comments", texts.Comments, "comment")
 router.register("glyphs", glyphs.Glyphs, "glyph")
 router.register("signs", signs.Signs, "sign")
 
-app_name = "api"
 urlpatterns = [path("schema/", SpectacularAPIView.as_view(), name="schema"), *router.urls]

@@ -129,6 +129,7 @@ class Glyph(InProject):
     transcription = models.ForeignKey(Transcription, models.PROTECT, related_name="glyphs")
     region = models.ForeignKey(Region, models.PROTECT, null=True, blank=True, related_name="glyphs")
     box = models.JSONField(null=True, blank=True, help_text="x1, y1, x2, y2 on its region's page; none if typed.")
+    outline = models.JSONField(null=True, blank=True, help_text="The sign's shape: polygons of [x, y] on the page.")
     kind = models.CharField(max_length=12, choices=[(kind, kind) for kind in GLYPH_KINDS])
     code = models.TextField(blank=True, help_text="A sign's code, or the words of a note or line number.")
     marks = models.JSONField(default=list, blank=True)

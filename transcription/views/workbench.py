@@ -1,19 +1,17 @@
-"""The workbench, and the pictures of signs that it shows."""
+"""The workbench."""
 
 from django.db.models import Q
-from django.http import Http404, HttpRequest, HttpResponse
-from django.views.decorators.cache import cache_control, never_cache
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from corpus import access
 from corpus.models import Page, Role
 from corpus.views.screens import screen
-from mdc import signs
-from mdc.tree import Leaf, Mark
+from mdc.tree import Mark
 from transcription.api.drafts import SummarySerializer
 from transcription.api.pages import page_state, texts_on
 from transcription.models import Attestation, Status
-from transcription.typeset import typeset
 
 MARK_KEYS = {Mark.DAMAGED: "D", Mark.UNCERTAIN: "U", Mark.RESTORED: "W", Mark.RED: "E"}
 
@@ -33,6 +31,8 @@ def workbench(request: HttpRequest, pk: int) -> HttpResponse:
         "previous": previous
         and {"id": previous.pk, "transcriptions": SummarySerializer(texts_on(previous), many=True).data},
         "lettered": bool(page.edition.volume and page.number),
+        "project": page.project_id,
+        "sureFrom": page.project.sure_from,
         "user": user.pk,
         "name": str(user),
         "mayEdit": role >= Role.EDITOR,
@@ -52,12 +52,3 @@ def workbench(request: HttpRequest, pk: int) -> HttpResponse:
         marks=MARK_KEYS,
         start=start,
     )
-
-
-@require_safe
-@cache_control(private=True, max_age=24 * 3600)
-def sign_picture(request: HttpRequest, code: str) -> HttpResponse:
-    try:
-        return HttpResponse(typeset((Leaf(signs.canonical(code)),)), "image/svg+xml")
-    except signs.UnknownSign as error:
-        raise Http404 from error

@@ -1,9 +1,10 @@
 // What lies on the page: its regions, the cuts between its sections, and the open text's glyphs.
 
 import { changeRegion, moveBox, nudged, recut } from "./boxes.js";
+import { isDoubtful } from "./doubts.js";
 import { cutsOf, gridOf } from "./grid.js";
 import { boundsOf, handle, isBusy, map, placeOf, showWholePage, topLevel } from "./map.js";
-import { isCited, isDoubtful, isHere, onChange, open, regionHere, selectedGlyph, state, update } from "./store.js";
+import { isCited, isHere, onChange, open, regionHere, selectedGlyph, state, update } from "./store.js";
 
 const QUADRAT_ON_SCREEN = 68; // Pixels, when a text is opened.
 const [regions, glyphs, grips] = Array.from({ length: 3 }, () => L.layerGroup().addTo(map));

@@ -4,6 +4,7 @@ import * as boxes from "./boxes.js";
 import { startComment } from "./comments.js";
 import { keepMine, keepTheirs } from "./conflicts.js";
 import { $, $$, element } from "./dom.js";
+import { nextDoubtful } from "./doubts.js";
 import { cancelDrawing, showWholePage } from "./map.js";
 import * as sign from "./sign.js";
 import { open, regionHere, state, takeBack } from "./store.js";
@@ -35,7 +36,7 @@ const arrows = (prefix) => Object.keys(ARROWS).map((arrow) => prefix + arrow);
 const ON_A_TEXT = {
   Signs: [
     [arrows(""), "Next and previous sign", (index) => moveAlong(Object.keys(ARROWS)[index])],
-    [["Space"], "Next doubtful sign", sign.nextDoubtful],
+    [["Space"], "Next doubtful sign", nextDoubtful],
     [["Enter"], "Accept, and go on", sign.accept],
     [["1", "2", "3", "4", "5"], "Take one of the machine’s readings", sign.pick],
     [["/", "I"], "Find another sign; insert one", (index) => sign.find({ inserting: index === 1 })],
@@ -73,6 +74,9 @@ const ON_THE_PAGE = {
   ],
 };
 
+/** For a panel that brings a command of its own. */
+export const addCommand = (group, ...command) => ON_A_TEXT[group].push(command);
+
 function commandFor(key) {
   const commands = Object.values({ ...(state.draft && ON_A_TEXT), ...ON_THE_PAGE }).flat();
   const [keys, , command] = commands.find(([own]) => own.includes(key)) ?? [];
@@ -107,7 +111,7 @@ document.addEventListener("keydown", (event) => {
 $("#text").addEventListener("mouseup", ({ target }) => target.closest("button") && $("#typeset").focus());
 for (const button of $$("[data-key]")) button.onclick = () => commandFor(button.dataset.key)?.();
 
-$("#help .columns").append(
+$("#help").onbeforetoggle = () => $("#help .columns").replaceChildren(
   ...Object.entries({ ...ON_A_TEXT, ...ON_THE_PAGE }).map(([title, commands]) => {
     const terms = commands.flatMap(([keys, does]) => {
       const shown = keys.length === 4 && keys[0].endsWith("↑") ? [keys[0].replace("↑", "arrows")] : keys;

@@ -4,7 +4,7 @@ import { request } from "./api.js";
 import { adding } from "./boxes.js";
 import { $, $$, element, fill, paint, picture } from "./dom.js";
 import { cropUrl, drawBox } from "./map.js";
-import { isDoubtful, onChange, regionHere, selectedGlyph, state, update, write, writeGlyph, writeText } from "./store.js";
+import { onChange, regionHere, selectedGlyph, state, update, write, writeGlyph, writeText } from "./store.js";
 
 const KINDS = { name: "The owner’s name", lacuna: "Lacuna", line_number: "Line number", note: "Note" };
 const WORDED = ["note", "line_number"];
@@ -18,7 +18,7 @@ function change(verb, fields, patch, about) {
   if (selectedGlyph()) writeGlyph(verb, selectedGlyph(), fields, patch, about);
 }
 
-const relabel = (code, kind = "sign") => change("relabel", { code, kind }, { code, kind }, `Read it as ${labelOf({ code, kind })}`);
+export const relabel = (code, kind = "sign") => change("relabel", { code, kind }, { code, kind }, `Read it as ${labelOf({ code, kind })}`);
 export const remove = () => change("remove", {}, { is_deleted: true }, "Delete it");
 
 export function accept() {
@@ -48,17 +48,10 @@ export function move(by) {
   if (glyph) update({ glyphId: glyph.id });
 }
 
-export function nextDoubtful() {
-  const { glyphs } = state.draft;
-  const after = glyphs.indexOf(selectedGlyph()) + 1;
-  const glyph = [...glyphs.slice(after), ...glyphs.slice(0, after)].find(isDoubtful);
-  if (glyph) update({ glyphId: glyph.id });
-}
-
 export const shift = (by) => state.glyphId && writeText(`glyphs/${state.glyphId}/shift/`, state.draft, { by }, "Reorder a sign");
 export const rejoin = (join) => state.glyphId && writeText(`glyphs/${state.glyphId}/rejoin/`, state.draft, { join }, "Regroup two signs");
 
-function choice(code, caption, properties) {
+export function choice(code, caption, properties) {
   return element("button", { type: "button", disabled: !state.mayEdit, ...properties }, picture(code, facing()), code, element("span", { className: "muted" }, ...caption));
 }
 

@@ -6,7 +6,6 @@ import { $ } from "./dom.js";
 import { inReadingOrder } from "./grid.js";
 import { newAction, Outbox } from "./outbox.js";
 
-const SURE = 0.9;
 const POLL_MS = { reading: 300, idle: 1000 };
 
 export const state = { ...JSON.parse($("#start").textContent), draft: null, glyphId: null, pointed: null, others: [], problem: "", saved: false };
@@ -52,8 +51,6 @@ export const selectedGlyph = () => state.draft?.glyphs.find(({ id }) => id === s
 export const regionHere = (text) => text.regions.find(({ page }) => page === state.page.id);
 export const isHere = (glyph) => Boolean(glyph?.box) && state.draft.regions.some(({ id, page }) => id === glyph.region && page === state.page.id);
 export const isCited = (text) => Boolean(text.section && text.witness);
-export const isDoubtful = (glyph) =>
-  state.draft.status !== "verified" && !glyph.reviewed_by && (glyph.kind === "note" || glyph.is_rejected || !(glyph.prediction?.confidence >= SURE));
 /** The version that the text will have once our writes have landed, if nobody else's does. */
 export const versionOf = (text) => text.version + outbox.pending.filter((write) => write.texts.includes(text.id)).length;
 

@@ -3,7 +3,8 @@
 import { request } from "./api.js";
 import { changeRegion } from "./boxes.js";
 import { $, $$, element, fill, isDirty, showStatus } from "./dom.js";
-import { isCited, isDoubtful, onChange, regionHere, state, steps, takeStep, update, versionOf, write, writeText } from "./store.js";
+import { isDoubtful } from "./doubts.js";
+import { isCited, onChange, regionHere, state, steps, takeStep, update, versionOf, write, writeText } from "./store.js";
 
 const [typeset, mdc, gloss, settings] = ["#typeset", "#mdc", "#gloss", "#region"].map((selector) => $(selector));
 // What was typed and not saved, by transcription, with the text that the typing began from.

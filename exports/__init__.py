@@ -1,0 +1,1 @@
+"""Every format that texts leave in, and named releases."""

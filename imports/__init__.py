@@ -1,0 +1,1 @@
+"""Texts and catalogues that come from other programs."""

@@ -1,0 +1,1 @@
+"""Turns a glyph's box into the outline of its sign."""

@@ -1,0 +1,1 @@
+"""Collation, search, palaeography and spellings."""
