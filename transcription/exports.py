@@ -1,16 +1,13 @@
 """The MORTEXVAR CSV: one row for each verified transcription."""
 
-import csv
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from datetime import UTC
-from io import StringIO
-from itertools import islice
 
 from django.db.models import F
 
 from corpus.models import Project
 from corpus.references import parse_reference
-from mdc.spreadsheets import as_text
+from mdc.spreadsheets import as_csv
 from transcription.models import Transcription
 
 COLUMNS = (
@@ -40,14 +37,6 @@ def mortexvar_csv(project: Project) -> Iterator[str]:
     return as_csv(COLUMNS, _rows(project))
 
 
-def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> Iterator[str]:
-    """In pieces, so that a long file is streamed."""
-    cells = ([as_text(row[column]) for column in columns] for row in rows)
-    yield _lines([columns])
-    while batch := list(islice(cells, BATCH)):
-        yield _lines(batch)
-
-
 def _rows(project: Project) -> Iterator[dict[str, object]]:
     verified = Transcription.objects.filter(project=project, published__isnull=False).order_by(
         F("section__spell__sort_key").asc(nulls_last=True), "section__order", "copy__witness__sort_key", "copy__label"
@@ -57,9 +46,3 @@ def _rows(project: Project) -> Iterator[dict[str, object]]:
         row["token"] = parse_reference(row["code_text"]).token
         row["verified_at"] = f"{row['verified_at'].astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
         yield row
-
-
-def _lines(rows: Iterable[Iterable[str]]) -> str:
-    lines = StringIO()
-    csv.writer(lines).writerows(rows)
-    return lines.getvalue()
