@@ -39,8 +39,13 @@ class Font:
         self._outlines: dict[str, Outline | None] = {}
 
     def outline(self, code: str) -> Outline | None:
-        char = signs.character(code)
-        if char is None:
+        """Of one of Gardiner's signs."""
+        return self.outline_of(signs.character(code))
+
+    __call__ = outline
+
+    def outline_of(self, char: str | None) -> Outline | None:
+        if char is None or len(char) != 1:
             return None
         if char not in self._outlines:
             with self._lock:

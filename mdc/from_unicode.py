@@ -9,7 +9,8 @@ from lark import Token, Transformer
 from mdc import controls, spans
 from mdc.grammar import Grammar
 from mdc.insertions import WRAPPING, Zone
-from mdc.parser import joined, sign_code
+from mdc.parser import joined
+from mdc.sign_list import GARDINER, SignList
 from mdc.tree import NAME_CODE, Enclosure, Group, Join, Kind, Leaf, Mark, Node, Shaded, Text, group, marked
 
 _BLANKS = {char: code for code, char in controls.BLANKS.items()}
@@ -17,9 +18,9 @@ _ROTATIONS = {char: degrees for degrees, char in controls.ROTATIONS.items()}
 _AT_START = {controls.INSERT[Zone.TOP_START], controls.INSERT[Zone.BOTTOM_START]}
 
 
-def from_unicode(source: str) -> Text:
+def from_unicode(source: str, signs: SignList = GARDINER) -> Text:
     """Raises MdCError."""
-    return spans.tokens_to_marks(_grammar().parse(source), spans.PRINTED_BRACKETS)
+    return spans.tokens_to_marks(_grammar().parse(source, signs), spans.PRINTED_BRACKETS)
 
 
 def _bare_leaf(token: Token) -> Leaf:
@@ -27,7 +28,7 @@ def _bare_leaf(token: Token) -> Leaf:
         return Leaf(NAME_CODE, Kind.NAME)
     if token.type == "BLANK":
         return Leaf(_BLANKS[token], Kind.LACUNA if "/" in _BLANKS[token] else Kind.SPACE)
-    return Leaf(sign_code(token.update(value=token.strip("‹›"))))
+    return Leaf(token.value)
 
 
 class _Builder(Transformer[Token, Text]):

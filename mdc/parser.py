@@ -8,25 +8,21 @@ from typing import Any
 
 from lark import Token, Transformer
 
-from mdc import signs, spans
-from mdc.errors import MdCError
+from mdc import spans
 from mdc.grammar import Grammar
+from mdc.sign_list import GARDINER, SignList
 from mdc.tree import NAME_CODE, Enclosure, Group, Join, Kind, Leaf, Mark, Node, Shaded, Text, marked
 from mdc.writer import LINE_MODIFIER, MARK_MODIFIERS
 
 _MODIFIER_MARKS = {modifier: mark for mark, modifier in MARK_MODIFIERS.items()} | {"\\?": Mark.UNCERTAIN}
 
 
-def parse(source: str) -> Text:
-    """Raises MdCError. Mnemonics become codes; brackets, shading and red ink become marks on leaves."""
-    return spans.tokens_to_marks(_grammar().parse(source), spans.MDC_SPANS)
+def parse(source: str, signs: SignList = GARDINER) -> Text:
+    """Raises MdCError. Mnemonics become codes; brackets, shading and red ink become marks on leaves.
 
-
-def sign_code(token: Token) -> str:
-    try:
-        return signs.canonical(str(token))
-    except signs.UnknownSign as error:
-        raise MdCError(str(error), token.start_pos or 0) from None
+    What `write` wrote reads the same whatever the project, and needs no list.
+    """
+    return spans.tokens_to_marks(_grammar().parse(source, signs), spans.MDC_SPANS)
 
 
 def joined(join: Join) -> Callable[[Any, list[Node]], Node]:
@@ -40,8 +36,8 @@ def _unescaped(text: str) -> str:
 
 def _bare_leaf(token: Token) -> Leaf:
     match token.type:
-        case "SIGN":
-            return Leaf(sign_code(token))
+        case "SIGN" | "CODE":
+            return Leaf(token.value)
         case "LACUNA":
             return Leaf(str(token), Kind.LACUNA)
         case "QUOTED":

@@ -1,4 +1,4 @@
-"""The sign list: Gardiner codes, mnemonics, Unicode characters and descriptions.
+"""Gardiner's list: codes, mnemonics, Unicode characters and descriptions.
 
 A sign is identified by its code, never by its code point: users' codes go beyond Unicode, and a
 well-formed code that has no character or picture is still a sign.
@@ -6,7 +6,7 @@ well-formed code that has no character or picture is still a sign.
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from mdc.extended import EXTENDED
@@ -23,8 +23,10 @@ _TURNED = {"O29v": "O29A", "Y1v": "Y1A", "P8h": "P8A", "Aa7v": "Aa7A"}
 
 
 class UnknownSign(ValueError):
-    def __init__(self, name: str) -> None:
-        super().__init__(f"“{name}” is neither a sign code, such as G17, nor a mnemonic, such as m.")
+    def __init__(
+        self, name: str, problem: str = "is neither a sign code, such as G17, nor a mnemonic, such as m"
+    ) -> None:
+        super().__init__(f"“{name}” {problem}.")
 
 
 def canonical(name: str) -> str:
@@ -38,6 +40,15 @@ def canonical(name: str) -> str:
     # Any other lower-case "v" or "h" is a turned sign too, which JSesh tells from variants V and H.
     variant = variant if variant in ("v", "h") else variant.upper()
     return f"{owner.upper()}{_GROUP_SPELLING[group.upper()]}{number}{variant}"
+
+
+@lru_cache(maxsize=16384)
+def is_gardiner(code: str) -> bool:
+    """Whether it has the form of one of Gardiner's codes, as `canonical` spells them."""
+    try:
+        return canonical(code) == code
+    except UnknownSign:
+        return False
 
 
 def group_of(code: str) -> str:
@@ -88,21 +99,7 @@ def _descriptions() -> dict[str, str]:
     }
 
 
-def search(query: str, limit: int = 24) -> list[str]:
-    """Codes that match by code, mnemonic, group or description, the most exact first."""
-    words = query.lower().split()
-    if not words:
-        return []
-    try:
-        exact = [canonical(query.strip())]
-    except UnknownSign:
-        exact = []
-    codes = sorted(basic() | EXTENDED, key=sort_key)
-    by_mnemonic = [code for name, code in MNEMONICS.items() if name.lower() == words[0]]
-    if query.strip() in GROUPS:  # All of the group, after any sign that has its letter for a mnemonic.
-        return list(dict.fromkeys([*exact, *(code for code in codes if group_of(code) == query.strip())]))
-    by_code = [code for code in codes if code.lower().startswith(" ".join(words))]
-    starts = [re.compile(rf"\b{re.escape(word)}", re.IGNORECASE) for word in words]
-    described = (code for code in codes if all(start.search(description(code)) for start in starts))
-    by_description = sorted(described, key=lambda code: len(description(code)))
-    return list(dict.fromkeys([*exact, *by_mnemonic, *by_code, *by_description]))[:limit]
+def search(query: str) -> list[str]:
+    from mdc.sign_list import GARDINER
+
+    return GARDINER.search(query)

@@ -1,10 +1,12 @@
 """Draws a text as SVG that needs no font or style sheet, and takes its colour from the page."""
 
 import re
-from collections.abc import Iterable, Iterator
+from base64 import b64encode
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from html import escape
 
-from mdc.font import Font
+from mdc.font import Outline
 from mdc.geometry import Box, Facing, Layout
 from mdc.layout import Placed, Size, Typesetter
 from mdc.spans import PRINTED_BRACKETS
@@ -19,9 +21,24 @@ _LABEL_HEIGHTS = {Kind.NAME: 0.8, Kind.SIGN: 0.42, Kind.NOTE: 0.34, Kind.LINE_NU
 _LETTER_WIDTH = 0.62  # Of its height.
 
 
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """An image file that stands for a sign, with its size in quadrats."""
+
+    width: float
+    height: float
+    media_type: str
+    content: bytes
+    turns: bool = True  # It faces left, and is mirrored in a text that faces right.
+
+
+Drawing = Outline | Picture
+Drawings = Callable[[str], Drawing | None]  # By code. A `Font` is one.
+
+
 def render(
     text: Iterable[Node],
-    font: Font,
+    draw: Drawings,
     *,
     layout: Layout = Layout.LINE,
     facing: Facing = Facing.LEFT,
@@ -29,11 +46,11 @@ def render(
     quadrat_px: int = 40,
 ) -> str:
     """A leaf that has a `ref` is a `<g data-ref>`. Retrograde text runs the way that its signs face."""
-    block = Typesetter(lambda leaf: natural_size(leaf, font), layout).set(text)
+    block = Typesetter(lambda leaf: natural_size(leaf, draw), layout).set(text)
     flipped = facing is Facing.RIGHT
     leftwards = flipped != retrograde
     items = [Placed(item.node, item.box.mirrored(block.width)) if leftwards else item for item in block.items]
-    shapes = [*_shapes(items, font, layout, flipped, leftwards), *_brackets(items, leftwards)]
+    shapes = [*_shapes(items, draw, layout, flipped, leftwards), *_brackets(items, leftwards)]
     view = Box(0, 0, block.width, block.height).grown(MARGIN)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{_numbers(view.x1, view.y1, view.width, view.height)}" '
@@ -42,15 +59,15 @@ def render(
     )
 
 
-def natural_size(leaf: Leaf, font: Font) -> Size:
+def natural_size(leaf: Leaf, draw: Drawings) -> Size:
     if leaf.kind in (Kind.LACUNA, Kind.SPACE):
         return _BLANK_SIZES.get(leaf.code, (0.25, 0.25))
-    outline = font.outline(leaf.code) if leaf.kind is Kind.SIGN else None
-    if outline is None:
+    drawing = draw(leaf.code) if leaf.kind is Kind.SIGN else None
+    if drawing is None:
         height = _LABEL_HEIGHTS[leaf.kind]
         return height * _LETTER_WIDTH * max(len(leaf.code), 1), height
     percent = next((int(m[1:]) for m in leaf.modifiers if re.fullmatch(r"\\[1-9]\d{0,2}", m)), 100)
-    size = outline.width * percent / 100, outline.height * percent / 100
+    size = drawing.width * percent / 100, drawing.height * percent / 100
     return size[::-1] if rotation(leaf) % 180 == 90 else size
 
 
@@ -80,11 +97,11 @@ def _rect(box: Box, attributes: str) -> str:
     return f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="none" {attributes}/>'
 
 
-def _shapes(items: list[Placed], font: Font, layout: Layout, flipped: bool, leftwards: bool) -> Iterator[str]:
+def _shapes(items: list[Placed], draw: Drawings, layout: Layout, flipped: bool, leftwards: bool) -> Iterator[str]:
     for item in items:
         match item.node:
             case Leaf() as leaf:
-                yield _leaf(leaf, item.box, font, flipped)
+                yield _leaf(leaf, item.box, draw, flipped)
             case Enclosure() as enclosure:
                 yield _enclosure(enclosure, item.box, layout, leftwards)
             case Shaded() as shaded:
@@ -93,8 +110,8 @@ def _shapes(items: list[Placed], font: Font, layout: Layout, flipped: bool, left
                     yield _hatching(part.mirrored(item.box.x1 + item.box.x2) if leftwards else part)
 
 
-def _leaf(leaf: Leaf, box: Box, font: Font, flipped: bool) -> str:
-    shapes = [] if leaf.kind in (Kind.LACUNA, Kind.SPACE) else [_picture(leaf, box, font, flipped)]
+def _leaf(leaf: Leaf, box: Box, draw: Drawings, flipped: bool) -> str:
+    shapes = [] if leaf.kind in (Kind.LACUNA, Kind.SPACE) else [_picture(leaf, box, draw, flipped)]
     if leaf.kind is Kind.LACUNA or Mark.DAMAGED in leaf.marks:
         shapes.append(_hatching(box))
     attributes = f' color="{RED}" fill="{RED}"' if Mark.RED in leaf.marks else ""
@@ -104,16 +121,22 @@ def _leaf(leaf: Leaf, box: Box, font: Font, flipped: bool) -> str:
     return f"<g{attributes}>{''.join(shapes)}</g>"
 
 
-def _picture(leaf: Leaf, box: Box, font: Font, flipped: bool) -> str:
-    outline = font.outline(leaf.code) if leaf.kind is Kind.SIGN else None
-    if outline is None:
+def _picture(leaf: Leaf, box: Box, draw: Drawings, flipped: bool) -> str:
+    drawing = draw(leaf.code) if leaf.kind is Kind.SIGN else None
+    if drawing is None:
         return _label(leaf.code, box)
     turn = rotation(leaf)
-    scale = box.height / (outline.width if turn % 180 == 90 else outline.height)
+    scale = box.height / (drawing.width if turn % 180 == 90 else drawing.height)
+    if isinstance(drawing, Picture):
+        flipped, (width, height) = flipped and drawing.turns, _numbers(drawing.width, drawing.height).split()
+        address = f"data:{drawing.media_type};base64,{b64encode(drawing.content).decode()}"
+        shape = f'image width="{width}" height="{height}" href="{address}"'
+    else:
+        shape = f'path d="{drawing.path}"'
     across = -scale if flipped != ("\\" in leaf.modifiers) else scale
     return (
-        f'<path transform="translate({_numbers(*box.centre)}) scale({across:.3f} {scale:.3f}) rotate({turn}) '
-        f'translate({_numbers(-outline.width / 2, -outline.height / 2)})" d="{outline.path}"/>'
+        f'<{shape} transform="translate({_numbers(*box.centre)}) scale({across:.3f} {scale:.3f}) rotate({turn}) '
+        f'translate({_numbers(-drawing.width / 2, -drawing.height / 2)})"/>'
     )
 
 

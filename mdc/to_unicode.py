@@ -2,35 +2,52 @@
 
 Unicode has no notes, line numbers, red ink or free placement, so those are left out. The name is
 `N`, and a sign that has no character is its code between guillemets: `‹W22VARA›`.
+The controls are for Egyptian alone, so another script is its signs in reading order, with their brackets.
 """
 
 from collections.abc import Iterable
 from dataclasses import replace
 
-from mdc import controls, signs
+from mdc import controls
 from mdc.insertions import Zone, insertion
 from mdc.layout import Typesetter
+from mdc.sign_list import GARDINER, SignList
 from mdc.spans import PRINTED_BRACKETS, shared_marks, with_tokens
 from mdc.svg import quarter, rotation
-from mdc.tree import NAME_CODE, Enclosure, Group, Join, Kind, Leaf, Mark, Node, Shaded, Text, group, map_leaves
+from mdc.tree import NAME_CODE, Enclosure, Group, Join, Kind, Leaf, Mark, Node, Shaded, Text, group, leaves, map_leaves
 
 _QUADRAT, _STACK, _ROW, _INSERTION, _OVERLAY = range(5)
 _QUARTERS = "#"  # Starts a private modifier that holds the quarters in which a leaf is damaged.
+_CHARACTER = "="  # Starts another, always the first, that holds its character.
 
 Marks = frozenset[Mark]
 
 
-def to_unicode(text: Iterable[Node]) -> str:
-    return _sequence(map_leaves(text, lambda leaf: leaf if _character(leaf) else None), frozenset())
+def to_unicode(text: Iterable[Node], signs: SignList = GARDINER) -> str:
+    def spelt(leaf: Leaf) -> Leaf | None:
+        character = _character(leaf, signs)
+        return replace(leaf, modifiers=(_CHARACTER + character, *leaf.modifiers)) if character else None
+
+    nodes = map_leaves(text, spelt)
+    if signs.is_egyptian:
+        return _sequence(nodes, frozenset())
+    return "".join(with_tokens(leaves(nodes), PRINTED_BRACKETS, frozenset(), lambda leaf, _: _spelling(leaf)))
 
 
-def _character(leaf: Leaf) -> str:
+def _spelling(leaf: Node) -> str:
+    assert isinstance(leaf, Leaf)
+    return leaf.modifiers[0].removeprefix(_CHARACTER)
+
+
+def _character(leaf: Leaf, signs: SignList) -> str:
     match leaf.kind:
         case Kind.SIGN:
             return signs.character(leaf.code) or f"‹{leaf.code}›"
         case Kind.NAME:
             return NAME_CODE
-        case Kind.LACUNA | Kind.SPACE:
+        case Kind.LACUNA if not signs.is_egyptian:
+            return "…"
+        case Kind.LACUNA | Kind.SPACE if signs.is_egyptian:
             return controls.BLANKS.get(leaf.code, "")
     return ""
 
@@ -79,7 +96,7 @@ def _segment(text: str) -> str:
 def _leaf(leaf: Leaf) -> str:
     quarters = "".join(m[1:] for m in leaf.modifiers if m.startswith(_QUARTERS))
     return (
-        _character(leaf)
+        _spelling(leaf)
         + controls.ROTATIONS.get(rotation(leaf), "")
         + (controls.MIRROR if "\\" in leaf.modifiers else "")
         + controls.damage("1234" if Mark.DAMAGED in leaf.marks else quarters)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from mdc.signs import is_gardiner
 from mdc.spans import MDC_BRACKETS, MDC_SPANS, shared_marks, with_tokens
 from mdc.tree import NAME_CODE, Enclosure, Group, Join, Kind, Leaf, Mark, Node, Shaded
 
@@ -58,6 +59,8 @@ def _row(nodes: Iterable[Node], outer: Marks) -> str:
 
 def _atom(leaf: Leaf) -> str:
     match leaf.kind:
+        case Kind.SIGN if not is_gardiner(leaf.code):
+            return f"‹{leaf.code}›"
         case Kind.NAME:
             return f'"{NAME_CODE}"'
         case Kind.NOTE:

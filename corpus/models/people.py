@@ -25,8 +25,14 @@ class Role(models.IntegerChoices):
     LEAD = 4
 
 
+class Script(models.TextChoices):
+    EGYPTIAN = "egyptian", "Egyptian: Gardiner's list, and the project's own signs"
+    OTHER = "other", "Another script: the project's own signs alone"
+
+
 class Project(models.Model):
     name = models.CharField(max_length=120)
+    script = models.CharField(max_length=10, choices=Script, default=Script.EGYPTIAN)
     model = models.CharField(max_length=100, blank=True, help_text="A folder in MODELS_DIR; blank for the shipped one.")
     target_accuracy = models.FloatField(default=0.99, help_text="Of the signs that review skips.")
     sure_from = models.FloatField(default=0.9, help_text="The confidence that gives the target accuracy.")
@@ -34,12 +40,17 @@ class Project(models.Model):
 
     class Meta:
         ordering = ("name", "id")
+        constraints = (one_of("project_script", "script", Script),)
 
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
         return reverse("project", args=[self.pk])
+
+    @property
+    def is_egyptian(self) -> bool:
+        return self.script == Script.EGYPTIAN
 
 
 class InProject(models.Model):

@@ -2,7 +2,7 @@ from hypothesis import strategies as st
 
 from mdc.tree import Enclosure, Group, Join, Kind, Leaf, Mark, Shaded
 
-CODES = ["A1", "G17", "N35", "X1", "I10", "Aa1", "Z1", "G190", "W22VARA", "D46"]
+CODES = ["A1", "G17", "N35", "X1", "I10", "Aa1", "Z1", "G190", "W22VARA", "D46", "113", "A1+B1", "Möller 196B", "m"]
 marks = st.frozensets(st.sampled_from(Mark), max_size=2)
 words = st.text(st.sampled_from('Ns1 -+\\"|]*:()[<é'), max_size=5)
 signs = st.builds(Leaf, st.sampled_from(CODES), marks=marks, modifiers=st.sampled_from([(), (), ("\\",), ("\\R90",)]))

@@ -2,6 +2,7 @@ import pytest
 
 from mdc import signs
 from mdc.mnemonics import MNEMONICS
+from mdc.sign_list import GARDINER
 
 
 def test_the_basic_block_is_listed_by_gardiner_code():
@@ -26,7 +27,7 @@ def test_anything_else_is_no_sign(name):
 
 @pytest.mark.parametrize(("query", "first"), [("g17", "G17"), ("nfr", "F35"), ("owl", "G17"), ("quail chick", "G43")])
 def test_search_puts_the_exact_match_first(query, first):
-    assert signs.search(query)[0] == first
+    assert GARDINER.search(query)[0] == first
 
 
 def test_codes_sort_as_gardiner_lists_them():

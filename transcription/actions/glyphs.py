@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from corpus.errors import Refusal
 from corpus.history import Act, action
 from corpus.models import Role
-from mdc import signs
+from corpus.sign_list import signs_of
 from mdc.geometry import Box
+from mdc.sign_list import GARDINER
+from mdc.signs import UnknownSign
 from mdc.tree import LACUNA_CODE, NAME_CODE, UNREAD_NOTE, Kind, Mark
 from transcription.actions.regions import on_page
 from transcription.editing import Edit
@@ -17,7 +19,8 @@ from transcription.models import Glyph
 def relabel_glyph(act: Act, glyph: Glyph, code: str, kind: Kind = Kind.SIGN, *, seen_version: int) -> int:
     """Record a person's reading; the machine's prediction stays beside it."""
     edit = Edit(act, glyph.transcription_id, Role.EDITOR)
-    edit.review("relabel", edit.glyph(glyph.pk, seen_version), kind=kind.value, code=code_for(kind, code.strip()))
+    code = code_for(kind, code.strip(), glyph.project_id)
+    edit.review("relabel", edit.glyph(glyph.pk, seen_version), kind=kind.value, code=code)
     return edit.save_text("edit")
 
 
@@ -55,10 +58,10 @@ def delete_glyph(act: Act, glyph: Glyph, *, seen_version: int) -> int:
     return edit.save_text("edit")
 
 
-def code_for(kind: Kind, typed: str) -> str:
+def code_for(kind: Kind, typed: str, project_id: int | None = None) -> str:
     if kind is not Kind.SIGN:
         return {Kind.NAME: NAME_CODE, Kind.LACUNA: LACUNA_CODE}.get(kind) or typed or UNREAD_NOTE
     try:
-        return signs.canonical(typed)
-    except signs.UnknownSign as error:
+        return (signs_of(project_id) if project_id else GARDINER).canonical(typed)
+    except UnknownSign as error:
         raise Refusal(str(error)) from error

@@ -16,7 +16,7 @@ def insert_after(act: Act, glyph: Glyph, code: str) -> int:
     text, glyph = edit.text, edit.glyph(glyph.pk)
     new = Glyph(
         project_id=glyph.project_id, transcription_id=glyph.transcription_id, region_id=glyph.region_id,
-        kind=Kind.SIGN, code=code_for(Kind.SIGN, code), reviewed_by=act.by,
+        kind=Kind.SIGN, code=code_for(Kind.SIGN, code, glyph.project_id), reviewed_by=act.by,
     )  # fmt: skip
     edit.add([new])
     edit.text = regrouping.inserted_after(text, glyph.pk, new.leaf)

@@ -1,0 +1,24 @@
+"""The one way to a project's sign list."""
+
+from datetime import datetime
+from functools import lru_cache
+
+from django.db.models import Count, Max
+
+from corpus.models import Project, Script, Sign
+from mdc.sign_list import GARDINER, OwnSign, SignList
+
+
+def signs_of(project_id: int) -> SignList:
+    """As it stands now. This is one query, unless the list has changed since this process last read it."""
+    state = Project.objects.values_list("script").annotate(Count("sign_set"), Max("sign_set__changed_at"))
+    script, count, changed_at = state.get(pk=project_id)
+    if not count:
+        return GARDINER if script == Script.EGYPTIAN else SignList(is_egyptian=False)
+    return _read(project_id, script, count, changed_at)
+
+
+@lru_cache(maxsize=16)
+def _read(project_id: int, script: str, _count: int, _changed_at: datetime) -> SignList:
+    rows = Sign.objects.filter(project=project_id).values_list("code", "name", "character")
+    return SignList((OwnSign(*row) for row in rows), is_egyptian=script == Script.EGYPTIAN)
