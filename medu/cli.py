@@ -16,7 +16,9 @@ COMMANDS = {
 USAGE = "\n".join([
     "usage: medu COMMAND [--help]\n",
     *(f"  {name:10}{summary}" for name, summary in COMMANDS.items()),
-    "  export    Write the MORTEXVAR CSV.",
+    "  import    Bring in texts, catalogues, sign lists or IIIF pages.",
+    "  export    Write the texts as CSV, xlsx, JSesh, TEI, PAGE, ALTO, COCO or IIIF.",
+    "  release   Freeze the verified texts under a name, or list the releases.",
     "  help      List the other management commands.\n",
     "Every command that uses the database takes --data-dir DIR.",
 ])  # fmt: skip
