@@ -1,0 +1,1 @@
+"""Methods that start from published weights, which are downloaded by name or loaded from a folder."""
