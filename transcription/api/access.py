@@ -36,3 +36,7 @@ class WithinTokenScope(permissions.BasePermission):
             or not isinstance(request.auth, ApiToken)
             or request.auth.can_write
         )
+
+
+# For a POST that changes nothing, which a read-only token may send too.
+ONLY_READS = (permissions.IsAuthenticated,)

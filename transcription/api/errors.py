@@ -11,11 +11,21 @@ from corpus.errors import Refusal, Stale
 from transcription.api.drafts import draft_of
 
 
+class Changed(Refusal):
+    """The row is not as the request's `If-Match` has it."""
+
+    code, status = "changed", 412
+
+
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refusal):
-        details = {"current": draft_of(error.details["transcription"])} if isinstance(error, Stale) else error.details
+        is_of_text = isinstance(error, Stale) and "transcription" in error.details
+        details = {"current": draft_of(error.details["transcription"])} if is_of_text else error.details
         return Response({"error": {"code": error.code, "message": str(error), **details}}, error.status)
-    error = exceptions.NotFound() if isinstance(error, Http404) else error
+    if isinstance(error, Http404):
+        error = exceptions.NotFound()
+    elif isinstance(error, RecursionError):  # As the JSON parser meets it.
+        error = exceptions.ParseError("The request is nested too deeply.")
     response = views.exception_handler(error, context)
     if response is not None:
         code = getattr(error, "default_code", "error")

@@ -1,21 +1,20 @@
 """Projects, with their exports and their progress."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from django.db.models import QuerySet
 from django.http import Http404, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers, viewsets
+from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpus import access
 from corpus.models import Project
-from transcription.api.verified import Pages
+from transcription.api.base import Endpoints
 from transcription.exports import as_csv, mortexvar_csv
 from transcription.progress import TABLES, Table
 
@@ -27,17 +26,14 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
         model, fields = Project, ("id", "name")
 
 
-class Projects(viewsets.ReadOnlyModelViewSet[Project]):
+class Projects(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoints):
     """Your projects; with a token, the one that it was made for."""
 
     queryset = Project.objects.none()
-    serializer_class, pagination_class, lookup_value_converter = ProjectSerializer, Pages, "int"
+    serializer_class = ProjectSerializer
 
     def get_queryset(self) -> QuerySet[Project]:
         return access.projects_of(self.request)
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)  # A client may ask for text/csv.
 
     @extend_schema(responses={(200, "text/csv"): str})
     @action(detail=True)

@@ -6,6 +6,7 @@ from rest_framework import serializers
 
 from mdc.geometry import Box, Facing, Layout
 from mdc.tree import Kind, Mark
+from transcription.filters import MAX_ID
 from transcription.models import GLYPH_KINDS, Attestation
 
 MAX_TEXT = 50_000  # Characters of MdC, transliteration or translation.
@@ -36,16 +37,16 @@ class BoxField(serializers.ListField):
         return Box(*edges) if edges else None
 
 
-def _text(max_length: int, **options: Any) -> serializers.CharField:
+def text_field(max_length: int, **options: Any) -> serializers.CharField:
     return serializers.CharField(max_length=max_length, allow_blank=True, **options)
 
 
-def _id(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=2**53, **options)
+def id_field(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=MAX_ID, **options)
 
 
 class Insert(Write):
-    code = _text(2_000, default="")
+    code = text_field(2_000, default="")
     search = serializers.BooleanField(default=False, help_text="Take the sign list's best match for `code`.")
 
 
@@ -62,7 +63,7 @@ class Split(Versioned):
 
 
 class Merge(Versioned):
-    other = _id()
+    other = id_field()
     other_version = serializers.IntegerField()
 
 
@@ -76,11 +77,11 @@ class Rejoin(Versioned):
 
 class Footnote(Versioned):
     box = BoxField(allow_null=True)
-    text = _text(MAX_TEXT)
+    text = text_field(MAX_TEXT)
 
 
 class Restore(Versioned):
-    event = _id()
+    event = id_field()
 
 
 class Undo(Write):
@@ -92,22 +93,22 @@ class Reply(Write):
 
 
 class NewComment(Reply):
-    glyph = _id(default=None, allow_null=True)
+    glyph = id_field(default=None, allow_null=True)
 
 
 class MoveColumn(Write):
     witness = serializers.CharField(max_length=60)
-    copy = _text(10, default="")
+    copy = text_field(10, default="")
     first_page = serializers.IntegerField(min_value=0, max_value=MAX_PAGE, default=None, allow_null=True)
     last_page = serializers.IntegerField(min_value=0, max_value=MAX_PAGE, default=None, allow_null=True)
 
 
 class Watch(Body):
-    transcription = _id(default=None, allow_null=True)
+    transcription = id_field(default=None, allow_null=True)
 
 
 class Accept(Write):
-    code = _text(MAX_TEXT, trim_whitespace=False, help_text="The code that the person saw.")
+    code = text_field(MAX_TEXT, trim_whitespace=False, help_text="The code that the person saw.")
 
 
 class Marks(Versioned):
@@ -115,7 +116,7 @@ class Marks(Versioned):
 
 
 class Preview(Body):
-    mdc = _text(MAX_TEXT, trim_whitespace=False)
+    mdc = text_field(MAX_TEXT, trim_whitespace=False)
 
 
 class Retype(Versioned, Preview):
@@ -127,8 +128,8 @@ class Attest(Versioned):
 
 
 class Gloss(Versioned):
-    transliteration = _text(MAX_TEXT)
-    translation = _text(MAX_TEXT)
+    transliteration = text_field(MAX_TEXT)
+    translation = text_field(MAX_TEXT)
 
 
 class Draw(Write):
@@ -147,16 +148,16 @@ class Number(Write):
 
 
 class Seen(Body):
-    id = _id()
+    id = id_field()
     version = serializers.IntegerField()
 
 
 class Cited(Seen):
-    spell = _text(40, default="")
-    section = _text(70, default="")
-    witness = _text(60, default="")
-    copy = _text(10, default="")
-    position = _text(40, default=None, allow_null=True)
+    spell = text_field(40, default="")
+    section = text_field(70, default="")
+    witness = text_field(60, default="")
+    copy = text_field(10, default="")
+    position = text_field(40, default=None, allow_null=True)
     continues = serializers.BooleanField(default=False, help_text="Join it to the text that already has this citation.")
 
 

@@ -1,91 +1,70 @@
 """What clients pull: transcriptions, as they were last verified unless they ask for work in progress."""
 
-from django.db.models import QuerySet
-from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import pagination, serializers, viewsets
+from typing import Any
 
-from corpus import access
-from corpus.models import Section
-from corpus.references import parse_reference
-from mdc.parser import parse
-from mdc.to_unicode import to_unicode
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from transcription.api import requests
+from transcription.api.base import Endpoints, checked
 from transcription.filters import TextFilter
 from transcription.models import Attestation, Status, Transcription
+from transcription.rows import Rows
 
 
-class Pages(pagination.CursorPagination):
-    ordering, page_size, page_size_query_param, max_page_size = "id", 200, "page_size", 1000
+class RowSerializer(serializers.Serializer[Any]):
+    """The columns of the MORTEXVAR CSV. Verified text lacks nothing, except that a section may have no spell."""
 
-
-class CitedSerializer(serializers.Serializer[Transcription]):
-    id = serializers.IntegerField()
-    project = serializers.IntegerField(source="project_id")
-    spell = serializers.CharField(source="section.spell.code", allow_null=True)
-    code_text = serializers.CharField(source="section.reference", allow_null=True)
-    witness = serializers.CharField(source="copy.witness.siglum", allow_null=True)
-    copy = serializers.CharField(source="copy.label", allow_null=True)
-    position = serializers.CharField(source="copy.position", allow_null=True)
-    support = serializers.CharField(source="copy.witness.support", allow_null=True)
-    token = serializers.SerializerMethodField()
-
-    def get_token(self, transcription: Transcription) -> str | None:
-        section: Section | None = transcription.section
-        return parse_reference(section.reference).token if section else None
-
-
-class VerifiedSerializer(CitedSerializer):
-    attestation = serializers.ChoiceField(Attestation.choices, source="published.attestation")
-    mdc = serializers.CharField(source="published.mdc")
-    signs = serializers.CharField(source="published.signs")
-    unicode = serializers.CharField(source="published.unicode")
-    transliteration = serializers.CharField(source="published.transliteration")
-    translation = serializers.CharField(source="published.translation")
-    revision = serializers.IntegerField(source="published.number")
-    verified_by = serializers.CharField(source="published.verified_by.username")
-    verified_at = serializers.DateTimeField(source="published.verified_at")
-
-
-class WorkingSerializer(CitedSerializer):
+    spell = serializers.CharField(allow_null=True)
+    code_text = serializers.CharField(allow_null=True, help_text="The section, as MORTEXVAR keys it: `VII 062 a`.")
+    witness = serializers.CharField(allow_null=True)
+    copy = serializers.CharField(allow_null=True, help_text="Blank, unless the witness has the spell more than once.")
+    position = serializers.CharField(allow_null=True)
+    support = serializers.CharField(allow_null=True)
+    token = serializers.CharField(allow_null=True, help_text="The section, as scholars cite it: `CT VII 62 a`.")
     attestation = serializers.ChoiceField(Attestation.choices)
     mdc = serializers.CharField()
-    signs = serializers.CharField()
-    unicode = serializers.SerializerMethodField()
+    signs = serializers.CharField(help_text="The codes in reading order, joined by hyphens.")
+    unicode = serializers.CharField()
     transliteration = serializers.CharField()
     translation = serializers.CharField()
-    status = serializers.ChoiceField(Status.choices)
-    version = serializers.IntegerField()
-
-    def get_unicode(self, transcription: Transcription) -> str:
-        return to_unicode(parse(transcription.mdc))
-
-
-WORKING = OpenApiParameter(
-    "text",
-    enum=["verified", "working"],
-    default="verified",
-    description="`working` gives every transcription as it now stands, with its `status` and `version`.",
-)
+    revision = serializers.IntegerField(allow_null=True)
+    verified_by = serializers.CharField(allow_null=True)
+    verified_at = serializers.DateTimeField(allow_null=True)
+    id = serializers.IntegerField(help_text="It stays the same when the keys change.")
 
 
-@extend_schema(parameters=[WORKING])
-class Transcriptions(viewsets.ReadOnlyModelViewSet[Transcription]):
+class TranscriptionSerializer(RowSerializer):
+    project = serializers.IntegerField()
+    status = serializers.ChoiceField(Status.choices, required=False, help_text="With `text=working`.")
+    version = serializers.IntegerField(required=False, help_text="With `text=working`.")
+
+
+class WhichText(requests.Body):
+    text = serializers.ChoiceField(
+        ["verified", "working"], default="verified", help_text="`working` gives every text as it now stands."
+    )
+
+
+@extend_schema(parameters=[WhichText])
+class Transcriptions(Endpoints):
     """Verified text. A transcription that is being edited again is given as it was last verified."""
 
-    queryset = Transcription.objects.filter(is_deleted=False).select_related("section__spell", "copy__witness")
-    pagination_class, filterset_class, lookup_value_converter = Pages, TextFilter, "int"
+    queryset = Transcription.objects.all()
+    serializer_class, filterset_class, other_parameters = TranscriptionSerializer, TextFilter, ("text",)
 
-    @property
-    def _is_working(self) -> bool:
-        text = self.request.query_params.get(WORKING.name, WORKING.default)
-        if text not in ("verified", "working"):
-            raise serializers.ValidationError({WORKING.name: "Give verified or working."})
-        return text == "working"
+    def list(self, request: Request) -> Response:
+        rows = _rows(request)
+        page = self.paginate_queryset(rows.select(self.filter_queryset(self.get_queryset())))
+        return self.get_paginated_response([rows.finish(row) for row in page or ()])
 
-    def get_queryset(self) -> QuerySet[Transcription]:
-        rows = access.visible(self.request, super().get_queryset()).defer("structure")
-        return (
-            rows if self._is_working else rows.filter(published__isnull=False).select_related("published__verified_by")
-        )
+    def retrieve(self, request: Request, pk: int) -> Response:
+        rows = _rows(request)
+        return Response(rows.finish(get_object_or_404(rows.select(self.get_queryset()), pk=pk)))
 
-    def get_serializer_class(self) -> type[CitedSerializer]:
-        return WorkingSerializer if self._is_working else VerifiedSerializer
+
+def _rows(request: Request) -> Rows:
+    return Rows(working=checked(WhichText, request)["text"] == "working", project="project_id")
