@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import UTC
+from functools import cache
 from typing import Any
 
 from django.db.models import F, QuerySet
 
 from corpus.references import parse_reference
+from corpus.sign_list import signs_of
 from mdc.parser import parse
 from mdc.to_unicode import to_unicode
 from transcription.models import Status, Transcription
@@ -46,6 +48,7 @@ class Rows:
     def __init__(self, *, working: bool = False, **extra: str) -> None:
         self._working = working
         self._paths = (_WORKING if working else _VERIFIED) | extra
+        self._signs_of = cache(signs_of)
 
     def of(self, texts: QuerySet[Transcription]) -> Iterator[Row]:
         """Streamed from one query, in the order of `texts`."""
@@ -54,14 +57,14 @@ class Rows:
     def select(self, texts: QuerySet[Transcription]) -> QuerySet[Transcription, Row]:
         """The query alone, for a caller that pages it and then calls `finish`."""
         shown = texts.filter(is_deleted=False) if self._working else texts.filter(published__isnull=False)
-        return shown.values(*dict.fromkeys(self._paths.values()))
+        return shown.values(*{"project_id", *self._paths.values()})
 
     def finish(self, selected: Mapping[str, Any]) -> Row:
         row = {name: selected[path] for name, path in self._paths.items()}
         row["token"] = row["code_text"] and parse_reference(row["code_text"]).token
         if self._working and row["status"] != Status.VERIFIED:  # The last revision does not speak for this wording.
             row |= {
-                "unicode": to_unicode(parse(row["mdc"])),
+                "unicode": to_unicode(parse(row["mdc"]), self._signs_of(selected["project_id"])),
                 "revision": None,
                 "verified_by": None,
                 "verified_at": None,

@@ -8,11 +8,13 @@ from django.utils import timezone
 from corpus.errors import NotAllowed, Refusal
 from corpus.history import Act, action
 from corpus.models import Member, Role, User
+from corpus.sign_list import signs_of
 from mdc.parser import parse
 from mdc.to_unicode import to_unicode
 from transcription.actions.comments import comment
 from transcription.editing import Edit
-from transcription.models import Attestation, Revision, Status, Transcription, Wording
+from transcription.evidence import traces_of
+from transcription.models import Attestation, Evidence, Revision, Status, Transcription, Wording
 
 Seen = Mapping[int, int]  # The version that the person saw, by transcription id.
 
@@ -65,10 +67,18 @@ def publish(transcription: Transcription, wording: Wording, by: User, at: dateti
     fields = {
         name: getattr(wording, name) for name in ("attestation", "mdc", "signs", "transliteration", "translation")
     }
+    unicode = to_unicode(parse(wording.mdc), signs_of(transcription.project_id))
+    # A gloss keeps the signs that were verified last.
+    evidence_id = wording.evidence_id if isinstance(wording, Revision) else _freeze(transcription).pk
     return Revision.objects.create(
         project_id=transcription.project_id, transcription=transcription, number=transcription.revisions.count() + 1,
-        unicode=to_unicode(parse(wording.mdc)), verified_by=by, verified_at=at, **fields | glosses,
+        unicode=unicode, evidence_id=evidence_id, verified_by=by, verified_at=at, **fields | glosses,
     )  # fmt: skip
+
+
+def _freeze(transcription: Transcription) -> Evidence:
+    traces = traces_of({transcription.pk: transcription.structure})[transcription.pk]
+    return Evidence.objects.create(project_id=transcription.project_id, **traces._asdict())
 
 
 def _edits(act: Act, seen: Seen, role: Role, *statuses: Status) -> Iterator[Edit]:

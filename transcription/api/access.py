@@ -39,4 +39,4 @@ class WithinTokenScope(permissions.BasePermission):
 
 
 # For a POST that changes nothing, which a read-only token may send too.
-ONLY_READS = (permissions.IsAuthenticated,)
+ONLY_READS = [permissions.IsAuthenticated]

@@ -98,7 +98,9 @@ class DraftSerializer(SummarySerializer):
         return str((last and last.action.actor) or "The machine")
 
     def get_svg(self, transcription: Transcription) -> str:
-        return typeset(_text(transcription), next(iter(transcription.regions.all()), None))
+        return typeset(
+            _text(transcription), next(iter(transcription.regions.all()), None), project_id=transcription.project_id
+        )
 
 
 def _text(transcription: Transcription) -> Text:

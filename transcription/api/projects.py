@@ -23,7 +23,7 @@ TABLE = OpenApiParameter("table", location="path", enum=list(TABLES))
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
     class Meta:
-        model, fields = Project, ("id", "name")
+        model, fields = Project, ("id", "name", "script")
 
 
 class Projects(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoints):

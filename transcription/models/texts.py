@@ -11,6 +11,7 @@ from mdc.geometry import Box, Facing, Layout
 from mdc.tree import Kind, Leaf, Mark
 
 GLYPH_KINDS = [kind.value for kind in Kind if kind is not Kind.SPACE]
+REVIEWED = Q(kind="sign", reviewed_by__isnull=False, is_deleted=False)
 UNREVIEWED = Q(kind="sign", reviewed_by__isnull=True, is_rejected=False, is_deleted=False)
 
 
@@ -85,6 +86,13 @@ class Transcription(Wording):
         return self.pk
 
 
+class Evidence(InProject):
+    """A text's regions and glyphs as they were verified; `transcription.evidence` gives their form."""
+
+    regions = models.JSONField()
+    glyphs = models.JSONField()
+
+
 class Revision(Wording):
     """The text as it was verified. The database refuses to alter or delete it."""
 
@@ -93,6 +101,7 @@ class Revision(Wording):
     unicode = models.TextField(blank=True)
     verified_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     verified_at = models.DateTimeField()
+    evidence = models.ForeignKey(Evidence, models.PROTECT, null=True, blank=True, related_name="+")
 
     class Meta:
         constraints = (models.UniqueConstraint(name="one_revision", fields=["transcription", "number"]),)
@@ -147,6 +156,7 @@ class Glyph(InProject):
     class Meta:
         indexes = (
             models.Index(name="unreviewed_signs", fields=["project", "code", "typicality"], condition=UNREVIEWED),
+            models.Index(name="reviewed_signs", fields=["project", "code", "id"], condition=REVIEWED),
         )
         constraints = (
             models.CheckConstraint(name="glyph_kind", condition=Q(kind__in=GLYPH_KINDS)),

@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpus.history import Act
-from mdc import signs
+from corpus.sign_list import signs_of
 from mdc.geometry import Box
 from mdc.tree import Join, Kind, Mark
 from transcription.actions import boxes, glyphs, ordering
@@ -14,8 +14,8 @@ from transcription.api.history import EventSerializer, history_of
 from transcription.models import Glyph
 
 
-def _found(code: str, search: bool) -> str:
-    return next(iter(signs.search(code)), code) if search else code
+def _found(glyph: Glyph, code: str, search: bool) -> str:
+    return next(iter(signs_of(glyph.project_id).search(code)), code) if search else code
 
 
 class Glyphs(Endpoints):
@@ -25,7 +25,9 @@ class Glyphs(Endpoints):
 
     @writes(requests.Relabel)
     def relabel(self, act: Act, glyph: Glyph, version: int, kind: str, code: str, search: bool) -> int:
-        return glyphs.relabel_glyph(act, glyph, _found(code, search), Kind(kind), seen_version=version)
+        return glyphs.relabel_glyph(
+            act, glyph, _found(glyph, code, search and kind == Kind.SIGN), Kind(kind), seen_version=version
+        )
 
     @writes(requests.Accept)
     def accept(self, act: Act, glyph: Glyph, code: str) -> int:
@@ -58,7 +60,7 @@ class Glyphs(Endpoints):
     @writes(requests.Insert)
     def insert(self, act: Act, glyph: Glyph, code: str, search: bool) -> int:
         """Put a typed sign after this one."""
-        return ordering.insert_after(act, glyph, _found(code, search))
+        return ordering.insert_after(act, glyph, _found(glyph, code, search))
 
     @writes(requests.Shift)
     def shift(self, act: Act, glyph: Glyph, version: int, by: int) -> int:

@@ -13,6 +13,7 @@ from corpus.models import Event
 from mdc.geometry import Box
 from transcription.actions import boxes, citing, comments, regions, text, undoing
 from transcription.api import requests
+from transcription.api.access import ONLY_READS
 from transcription.api.drafts import DraftSerializer, draft_of
 from transcription.api.editing.base import Endpoints, checked, writes
 from transcription.api.history import EventSerializer, history_of
@@ -63,11 +64,13 @@ class Drafts(Endpoints):
         return draft.pk
 
     @extend_schema(request=requests.Preview, responses=inline_serializer("Typeset", {"svg": serializers.CharField()}))
-    @action(["post"], detail=True)
+    @action(["post"], detail=True, permission_classes=ONLY_READS)
     def preview(self, request: Request, pk: int) -> Response:
         """Typeset a text as this transcription would be, and save nothing."""
-        region = self.get_object().regions.filter(is_deleted=False).first()
-        return Response({"svg": typeset(text.parse_typed(checked(requests.Preview, request)["mdc"]), region)})
+        draft = self.get_object()
+        typed = text.parse_typed(checked(requests.Preview, request)["mdc"])
+        region = draft.regions.filter(is_deleted=False).first()
+        return Response({"svg": typeset(typed, region, project_id=draft.project_id)})
 
     @extend_schema(responses=EventSerializer(many=True))
     @action(detail=True)
