@@ -7,6 +7,7 @@ from typing import Any, Concatenate, ParamSpec
 from uuid import UUID, uuid4
 
 from django.db import transaction
+from django.dispatch import Signal
 
 from corpus.errors import Refusal
 from corpus.models import Action, Event, Project, User
@@ -14,6 +15,7 @@ from corpus.models.people import InProject
 
 Arguments = ParamSpec("Arguments")
 Fields = dict[str, Any]
+finishing = Signal()  # Sent with the `action` when all its events are saved, just before its transaction commits.
 
 
 @dataclass
@@ -22,6 +24,7 @@ class Act:
 
     by: User | None
     key: UUID = field(default_factory=uuid4)
+    request: str = ""  # A digest of what was asked, by which a repeat is told from another use of the same id.
     row: Action | None = field(default=None, init=False)
 
     def event(self, verb: str, subject: InProject | Project, before: Fields | None, after: Fields | None) -> Event:
@@ -58,9 +61,9 @@ def action(function: Callable[Concatenate[Act, Arguments], int]) -> Callable[Con
             return function(act, *args, **kwargs)
         with transaction.atomic():
             # A repeat that races the first request waits here, on the unique key, until that one commits.
-            row, is_new = Action.objects.get_or_create(key=act.key, defaults={"actor": act.by})
+            row, is_new = Action.objects.get_or_create(key=act.key, defaults={"actor": act.by, "request": act.request})
             if not is_new:
-                if row.actor != act.by or row.result is None:
+                if (row.actor, row.request) != (act.by, act.request) or row.result is None:
                     raise Refusal("This action id has been used for something else.")
                 return row.result
             act.row = row
@@ -69,6 +72,7 @@ def action(function: Callable[Concatenate[Act, Arguments], int]) -> Callable[Con
             finally:
                 act.row = None
             row.save(update_fields=["result"])
+            finishing.send(Act, action=row)
             return row.result
 
     return once

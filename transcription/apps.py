@@ -10,7 +10,12 @@ class TranscriptionConfig(AppConfig):
     name = "transcription"
 
     def ready(self) -> None:
+        from corpus import history
+        from transcription import feed
+
+        history.finishing.connect(feed.follow)
         post_migrate.connect(self._protect_revisions, sender=self)
 
     def _protect_revisions(self, using: str, **_: Any) -> None:
-        append_only.protect(self.get_model("Revision"), using)
+        for name in ("Revision", "Evidence", "Change"):
+            append_only.protect(self.get_model(name), using)

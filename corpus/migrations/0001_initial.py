@@ -64,6 +64,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('key', models.UUIDField(help_text='Made by the client, so that a repeated request is known.', unique=True)),
+                ('request', models.CharField(blank=True, help_text='A digest of the request that had the key.', max_length=64)),
                 ('at', models.DateTimeField(auto_now_add=True)),
                 ('result', models.BigIntegerField(blank=True, null=True)),
                 ('actor', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),

@@ -10,6 +10,7 @@ class Action(models.Model):
     """One thing that a person or the machine did, which may be many events."""
 
     key = models.UUIDField(unique=True, help_text="Made by the client, so that a repeated request is known.")
+    request = models.CharField(max_length=64, blank=True, help_text="A digest of the request that had the key.")
     actor = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     at = models.DateTimeField(auto_now_add=True)
     result = models.BigIntegerField(null=True, blank=True)

@@ -1,5 +1,7 @@
 """What the endpoints share. A project's things are listed and made at `projects/ID/things/`; one is at `things/ID/`."""
 
+import hashlib
+import json
 from collections.abc import Callable
 from functools import cached_property, wraps
 from typing import Any
@@ -41,7 +43,7 @@ class ProjectRouter(routers.SimpleRouter):
 class Endpoints(viewsets.GenericViewSet[Any]):
     lookup_value_converter = "int"
     filter_backends = (Filters,)
-    pagination_class = Cursors
+    pagination_class: type[Cursors] | None = Cursors
     ordering: tuple[str, ...] = ("id",)
     other_parameters: tuple[str, ...] = ()  # Those that a list takes beside its filters.
 
@@ -74,7 +76,8 @@ def checked(body: type[Serializer[Any]], request: Request) -> dict[str, Any]:
 def acting(body: type[requests.Write], request: Request) -> tuple[Act, dict[str, Any]]:
     """The act that a write asks for, and the rest of its fields."""
     fields = checked(body, request)
-    return Act(access.user_of(request), fields.pop("action")), fields
+    asked = json.dumps([request.path, request.data], sort_keys=True, default=str)
+    return Act(access.user_of(request), fields.pop("action"), hashlib.sha256(asked.encode()).hexdigest()), fields
 
 
 def creates(body: type[requests.Write], answer: type[Serializer[Any]]) -> Callable[[Change], Any]:

@@ -1,8 +1,10 @@
 """The API's one shape of error: `{"error": {"code", "message", ...}}`."""
 
+import logging
 from collections.abc import Iterator
 from typing import Any
 
+from django.db import OperationalError
 from django.http import Http404
 from rest_framework import exceptions, views
 from rest_framework.response import Response
@@ -10,11 +12,18 @@ from rest_framework.response import Response
 from corpus.errors import Refusal, Stale
 from transcription.api.drafts import draft_of
 
+log = logging.getLogger(__name__)
+
 
 class Changed(Refusal):
     """The row is not as the request's `If-Match` has it."""
 
     code, status = "changed", 412
+
+
+class Busy(exceptions.APIException):
+    status_code, default_code, wait = 503, "busy", 2  # `wait` becomes Retry-After.
+    default_detail = "The database is busy or out of reach. Send the request again."
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -24,6 +33,9 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         return Response({"error": {"code": error.code, "message": str(error), **details}}, error.status)
     if isinstance(error, Http404):
         error = exceptions.NotFound()
+    elif isinstance(error, OperationalError) and _may_pass(error):
+        log.warning("The database could not answer: %s", error)
+        error = Busy()
     elif isinstance(error, RecursionError):  # As the JSON parser meets it.
         error = exceptions.ParseError("The request is nested too deeply.")
     response = views.exception_handler(error, context)
@@ -31,6 +43,11 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         code = getattr(error, "default_code", "error")
         response.data = {"error": {"code": code, "message": " ".join(_messages(response.data))}}
     return response
+
+
+def _may_pass(error: OperationalError) -> bool:
+    """SQLite raises this for faults in a query too, which sending it again would not cure."""
+    return getattr(error.__cause__, "sqlite_errorname", "SQLITE_BUSY").startswith("SQLITE_BUSY")
 
 
 def _messages(detail: Any, field: str = "") -> Iterator[str]:

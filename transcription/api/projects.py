@@ -14,8 +14,9 @@ from rest_framework.response import Response
 
 from corpus import access
 from corpus.models import Project
+from mdc.spreadsheets import as_csv
 from transcription.api.base import Endpoints
-from transcription.exports import as_csv, mortexvar_csv
+from transcription.exports import mortexvar_csv
 from transcription.progress import TABLES, Table
 
 TABLE = OpenApiParameter("table", location="path", enum=list(TABLES))

@@ -2,7 +2,8 @@ from django.urls import path
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import SimpleRouter
 
-from transcription.api import projects, signs, verified
+from transcription.api import changes, projects, signs, verified
+from transcription.api.base import ProjectRouter
 from transcription.api.editing import glyphs, pages, texts
 
 router = SimpleRouter(use_regex_path=False)
@@ -15,4 +16,7 @@ router.register("comments", texts.Comments, "comment")
 router.register("glyphs", glyphs.Glyphs, "glyph")
 router.register("signs", signs.Signs, "sign")
 
-urlpatterns = [path("schema/", SpectacularAPIView.as_view(), name="schema"), *router.urls]
+in_project = ProjectRouter()
+in_project.register("changes", changes.Changes, "change")
+
+urlpatterns = [path("schema/", SpectacularAPIView.as_view(), name="schema"), *router.urls, *in_project.urls]

@@ -11,6 +11,8 @@ from mdc.geometry import Box, Facing, Layout
 from mdc.tree import Kind, Leaf, Mark
 
 GLYPH_KINDS = [kind.value for kind in Kind if kind is not Kind.SPACE]
+PICTURED = Q(kind="sign", box__isnull=False, is_deleted=False)
+LINE_NUMBERS = Q(kind="line_number", is_deleted=False)
 REVIEWED = Q(kind="sign", reviewed_by__isnull=False, is_deleted=False)
 UNREVIEWED = Q(kind="sign", reviewed_by__isnull=True, is_rejected=False, is_deleted=False)
 
@@ -157,6 +159,8 @@ class Glyph(InProject):
         indexes = (
             models.Index(name="unreviewed_signs", fields=["project", "code", "typicality"], condition=UNREVIEWED),
             models.Index(name="reviewed_signs", fields=["project", "code", "id"], condition=REVIEWED),
+            models.Index(name="pictured_signs", fields=["project", "code", "transcription"], condition=PICTURED),
+            models.Index(name="line_numbers", fields=["project", "code"], condition=LINE_NUMBERS),
         )
         constraints = (
             models.CheckConstraint(name="glyph_kind", condition=Q(kind__in=GLYPH_KINDS)),
