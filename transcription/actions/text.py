@@ -7,10 +7,11 @@ from rapidfuzz.distance import Levenshtein
 from corpus.errors import Refusal
 from corpus.history import Act, Fields, action
 from corpus.models import Role
+from corpus.sign_list import signs_of
 from mdc.errors import MdCError
-from mdc.from_unicode import from_unicode
-from mdc.parser import parse
+from mdc.sign_list import GARDINER
 from mdc.tree import Kind, Leaf, Text, leaves, map_leaves
+from mdc.typed import read_typed
 from transcription.actions.workflow import publish
 from transcription.editing import Edit, leaf_fields
 from transcription.models import Attestation, Glyph, Transcription
@@ -20,11 +21,10 @@ MAX_GLYPHS = 5_000
 FURTHEST_MOVE = 4  # Places. Further than that, the same code is likelier to be another sign than the same one.
 
 
-def parse_typed(source: str) -> Text:
-    """MdC, or hieroglyphs pasted as Unicode."""
-    is_unicode = source.lstrip(" [⸢")[:1] >= "\U00013000" and not set(source) & set("-:*")
+def parse_typed(source: str, project_id: int | None = None) -> Text:
+    """MdC, or the script's own characters."""
     try:
-        return from_unicode(source) if is_unicode else parse(source)
+        return read_typed(source, signs_of(project_id) if project_id else GARDINER)
     except MdCError as error:
         raise Refusal(str(error), position=error.position) from error
 
@@ -32,7 +32,7 @@ def parse_typed(source: str) -> Text:
 @action
 def retype(act: Act, transcription_id: int, source: str, *, seen_version: int) -> int:
     """Replace the text. Glyphs that stay keep their boxes and history, and one typed over keeps its box."""
-    text = parse_typed(source)
+    text = parse_typed(source, Transcription.objects.values_list("project", flat=True).get(pk=transcription_id))
     typed = [leaf for leaf in leaves(text) if leaf.kind is not Kind.SPACE]
     if len(typed) > MAX_GLYPHS:
         raise Refusal(f"A transcription may have at most {MAX_GLYPHS:,} signs. Divide the section.")

@@ -1,0 +1,12 @@
+"""The table of importers. Each of these modules has one, as `IMPORTER`."""
+
+from importlib import import_module
+
+from imports.importer import Importer
+
+_MODULES: tuple[str, ...] = ()
+
+IMPORTERS: dict[str, Importer] = {
+    importer.name: importer for importer in (import_module(f"{__name__}.{name}").IMPORTER for name in _MODULES)
+}
+OPTIONS = {option.name: option for importer in IMPORTERS.values() for option in importer.options}

@@ -1,0 +1,1 @@
+"""The screens for importing, and for texts that have no facsimile yet."""
