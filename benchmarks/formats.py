@@ -1,4 +1,4 @@
-"""Whether real Coffin Texts data fits: MdC that must round-trip, and citations that the models must hold."""
+"""Whether real Coffin Texts data fits: MdC that must round-trip, JSesh files, and citations that the models must hold."""
 
 import csv
 import os
@@ -9,6 +9,7 @@ from pathlib import Path
 import django
 from django.core.management import call_command
 
+from benchmarks import jsesh_files
 from benchmarks.figures import Figure, in_folder
 from mdc.from_unicode import from_unicode
 from mdc.parser import parse
@@ -37,6 +38,7 @@ def measure(data: Path) -> Iterator[Figure]:
     yield Figure(
         "changed by Unicode and back", sum(from_unicode(to_unicode(parse(s))) != parse(s) for s in strings), at_most=0
     )
+    yield from jsesh_files.measure(data)
     classes = {code for row in _rows(data / "signs" / "paper_table4_resolved.csv") for code in row["code"].split("+")}
     typefaces = [Typeface(path) for path in (data / "fonts").rglob("*.ttf")]
     lacking = [code for code in classes - set(Model().table.index) if any(face.has(code) for face in typefaces)]

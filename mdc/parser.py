@@ -49,6 +49,11 @@ def _bare_leaf(token: Token) -> Leaf:
     return Leaf(token.partition("=")[0], Kind.SPACE)
 
 
+def _unwrapped(node: Node) -> Text:
+    """Several quadrats in parentheses. Within a quadrat they are a row, and by themselves they stay apart."""
+    return node.children[1:] if isinstance(node, Group) and node.children[0] == spans.NOTHING else (node,)
+
+
 class _Builder(Transformer[Token, Text]):
     stack = joined(Join.STACK)
     row = joined(Join.ROW)
@@ -59,10 +64,13 @@ class _Builder(Transformer[Token, Text]):
     overlay = joined(Join.OVERLAY)
 
     def text(self, children: list[Node]) -> Text:
-        return tuple(children)
+        return tuple(node for child in children for node in _unwrapped(child))
 
-    def parenthesised(self, children: list[Node]) -> Node:
-        (node,) = children
+    def parenthesised(self, children: list[Text]) -> Node:
+        (text,) = children
+        if len(text) != 1:
+            return Group(Join.ROW, (spans.NOTHING, *text))
+        (node,) = text
         return replace(node, parenthesised=True) if isinstance(node, Group) else node
 
     def enclosure(self, children: list[Any]) -> Node:

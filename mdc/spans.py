@@ -31,6 +31,9 @@ def token(text: str) -> Leaf:
     return Leaf(text, Kind.SPACE)
 
 
+NOTHING = token("")  # Marks nothing, and is taken out with the rest.
+
+
 def tokens_to_marks(nodes: Iterable[Node], spans: Spans) -> Text:
     """Drop the tokens, and mark the leaves between them. A span left open runs to the end."""
     opening = {token(start): mark for mark, (start, _) in spans.items()}
@@ -43,7 +46,7 @@ def tokens_to_marks(nodes: Iterable[Node], spans: Spans) -> Text:
             active.add(opening[bare])
         elif bare in closing:
             active.discard(closing[bare])
-        else:
+        elif bare != NOTHING:
             return replace(leaf, marks=leaf.marks | active) if active else leaf
         return None
 

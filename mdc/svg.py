@@ -74,7 +74,7 @@ def natural_size(leaf: Leaf, draw: Drawings) -> Size:
 def rotation(leaf: Leaf) -> int:
     r"""Degrees clockwise: `\R30` gives them, and `\r1` counts quarter turns the other way."""
     for modifier in leaf.modifiers:
-        if match := re.fullmatch(r"\\([Rr])(\d{1,3})", modifier):
+        if match := re.fullmatch(r"\\([Rr])(-?\d{1,3})", modifier):
             return (int(match[2]) if match[1] == "R" else -90 * int(match[2])) % 360
     return 0
 
