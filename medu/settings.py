@@ -19,6 +19,8 @@ data_folder.prepare(DATA_DIR)
 MEDIA_ROOT, MODELS_DIR, CACHE_DIR = DATA_DIR / "uploads", DATA_DIR / "models", DATA_DIR / "cache"
 SECRET_KEY = env.str("MEDU_SECRET_KEY", "") or data_folder.secret_key(DATA_DIR)
 DEBUG = env.bool("MEDU_DEBUG", False)
+SAM2_WEIGHTS = env.str("MEDU_SAM2", "") or "facebook/sam2.1-hiera-tiny"
+RESNET_WEIGHTS = env.str("MEDU_RESNET", "") or "timm/resnet18.a1_in1k"
 EXTRA_FONT = Path(env.str("MEDU_FONT")) if env.str("MEDU_FONT", "") else None
 
 # Hosts, origins and secure cookies all follow from the address that people type.

@@ -30,8 +30,9 @@ onChange(() => {
 });
 
 function openLinked() {
-  const id = outbox.conflicts.find(({ page }) => page === state.page.id)?.texts[0] ?? Number(location.hash.slice(1));
-  if (state.page.transcriptions.some((text) => text.id === id)) open(id);
+  const [linked, glyphId] = location.hash.slice(1).split("-").map(Number);
+  const id = outbox.conflicts.find(({ page }) => page === state.page.id)?.texts[0] ?? linked;
+  if (state.page.transcriptions.some((text) => text.id === id)) open(id, glyphId);
 }
 
 addEventListener("hashchange", openLinked);

@@ -63,7 +63,7 @@ export const steps = {
 
 let opening = 0;
 
-export async function open(id) {
+export async function open(id, glyphId) {
   const turn = (opening += 1);
   const draft = id && (await request(`drafts/${id}/`).catch((error) => error));
   if (draft instanceof Error) return update({ problem: draft instanceof TypeError ? "No connection, so this text cannot be opened." : draft.message });
@@ -71,7 +71,7 @@ export async function open(id) {
   history.replaceState(null, "", id ? `#${id}` : location.pathname);
   served = draft && !draft.is_deleted ? draft : null;
   const here = draft && regionHere(draft);
-  update({ draft: null, glyphId: draft?.glyphs.find((glyph) => glyph.region === here?.id)?.id, problem: "" });
+  update({ draft: null, glyphId: glyphId || draft?.glyphs.find((glyph) => glyph.region === here?.id)?.id, problem: "" });
 }
 
 function receiveDraft(draft) {
