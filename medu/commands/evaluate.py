@@ -6,8 +6,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from medu.commands.read import add_model
-from recognition.engine.model import Model
+from medu.commands.read import add_model, chosen_model
 from recognition.training import labelled, methods
 from recognition.training.evaluation import evaluate
 
@@ -19,14 +18,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    seen = methods.pages_seen(options.model)
+    model = chosen_model(options)
+    seen = methods.pages_seen(model.folder)
     try:
-        pages = {name: pieces for name, pieces in labelled.load(options.data).items() if name not in seen}
+        pages = {name: pieces for name, pieces in labelled.load(options.data, model.source).items() if name not in seen}
     except ValueError as error:
         sys.exit(f"medu evaluate: {error}")
     if not any(piece.labels for piece in labelled.pieces(pages)):
         sys.exit("medu evaluate: there is no labelled sign on a page that the model has not learnt from.")
-    result = evaluate(Model(options.model), labelled.pieces(pages))
+    result = evaluate(model, labelled.pieces(pages))
     if options.format == "json":
         print(json.dumps({"pages": sorted(pages), **asdict(result)}))
         return 0

@@ -16,7 +16,8 @@ from mdc.geometry import Box, Facing, Layout
 from mdc.spreadsheets import as_text
 from mdc.tree import Text
 from recognition.engine.alignment import with_text
-from recognition.engine.model import SHIPPED, Model
+from recognition.engine.contract import Source
+from recognition.engine.model import Model
 from recognition.engine.reader import OutsideImage, Reader
 from recognition.engine.results import Region
 from scans.files import Pixels, UnreadableFile, open_document
@@ -71,14 +72,25 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def add_model(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", metavar="DIR", type=_model_folder, default=SHIPPED, help="made by `medu train`")
+    parser.add_argument("--source", type=Source, choices=list(Source), help="print (the default), or carved walls")
+    parser.add_argument("--model", metavar="DIR", type=_model_folder, help="made by `medu train`")
+
+
+def chosen_model(options: Namespace, threads: int = 1) -> Model:
+    if options.model is None:
+        return Model.shipped(options.source or Source.FACSIMILE, threads)
+    model = Model(options.model, threads)
+    if options.source not in (None, model.source):
+        sys.exit(f"medu: {options.model} was trained with --source {model.source}.")
+    return model
 
 
 def run(options: Namespace) -> int:
     if options.mdc and len(options.mdc) != len(options.region or ()):
         sys.exit("medu read: give one --region for each --mdc.")
     failures: list[str] = []
-    WRITERS[options.format](_pages(options, failures))
+    reader = Reader(chosen_model(options, threads=min(os.cpu_count() or 1, 4)))
+    WRITERS[options.format](_pages(reader, options, failures))
     for failure in failures:
         print(f"medu read: {failure}", file=sys.stderr)
     return 1 if failures else 0
@@ -107,9 +119,8 @@ def _model_folder(text: str) -> Path:
     return Path(text)
 
 
-def _pages(options: Namespace, failures: list[str]) -> Iterator[Page]:
+def _pages(reader: Reader, options: Namespace, failures: list[str]) -> Iterator[Page]:
     """A file or page that cannot be read is noted, and the rest go on."""
-    reader = Reader(Model(options.model, threads=min(os.cpu_count() or 1, 4)))
     with tqdm(total=len(options.files), unit="page", delay=3, leave=False) as progress:
         for file in options.files:
             try:

@@ -6,12 +6,13 @@ from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 from pathlib import Path
 
-METHODS = ("medu", "deep-mml", "cnn-end2end", "trad-ml")
+METHODS = ("medu", "deep-mml", "cnn-end2end", "trad-ml", "small-cnn")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", type=Path, help="a folder of labelled crops or annotated pages")
     parser.add_argument("--output", metavar="DIR", type=Path, required=True, help="a run cut short goes on in it")
+    parser.add_argument("--source", choices=("facsimile", "photo"), default="facsimile", help="what the images show")
     parser.add_argument("--method", choices=METHODS, default="medu")
     parser.add_argument("--segmentation", choices=("medu", "paper"), default="medu")
     parser.add_argument("--seed", type=int, default=0)
@@ -20,11 +21,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--from-scratch",
         metavar="LATIN_FONTS",
         type=Path,
-        help="rebuild the shipped model: DATA holds fonts/, texts/ and handcopies/, and this folder fonts for notes",
+        nargs="?",
+        const=Path(),
+        help="rebuild the source's shipped model from the model card's DATA; for facsimiles, name fonts for notes",
     )
 
 
 def run(options: Namespace) -> int:
+    from recognition.engine.contract import Source
     from recognition.engine.model import Model
     from recognition.training import labelled, methods
 
@@ -34,14 +38,15 @@ def run(options: Namespace) -> int:
         sys.exit(f"medu train: {options.output} already holds a model. Name another folder.")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("recognition").setLevel(logging.INFO)
+    how = methods.Run(options.output, Source(options.source), options.seed, options.effort)
     try:
-        if options.from_scratch:
+        if options.from_scratch and how.source is Source.PHOTO:
+            _rebuild_for_photographs(options)
+        elif options.from_scratch:
             _rebuild(options)
         else:
-            methods.train(
-                options.method, labelled.load(options.data), options.output, seed=options.seed, effort=options.effort,
-                with_detector=options.segmentation == "medu",
-            )  # fmt: skip
+            pages = labelled.load(options.data, how.source)
+            methods.train(options.method, pages, how, with_detector=options.segmentation == "medu")
     except ValueError as error:
         sys.exit(f"medu train: {error}")
     print(f"The model is in {options.output}.")
@@ -54,7 +59,18 @@ def _rebuild(options: Namespace) -> None:
     lettering = tuple(sorted(options.from_scratch.glob("*.[ot]tf")))
     if not lettering:
         raise ValueError(f"{options.from_scratch} holds no .ttf or .otf font.")
-    for part in ("fonts", "texts", "handcopies"):
-        if not (options.data / part).is_dir():
-            raise ValueError(f"{options.data} has no folder {part}.")
+    _require(options.data, "fonts", "texts", "handcopies")
     train(Recipe(options.data, lettering, options.output, options.seed, options.effort))
+
+
+def _rebuild_for_photographs(options: Namespace) -> None:
+    from recognition.training.photographs import recipe, unas
+
+    _require(options.data, "fonts", "texts", unas.FOLDER)
+    recipe.train(recipe.Recipe(options.output, seed=options.seed, effort=options.effort, data=options.data))
+
+
+def _require(data: Path, *parts: str) -> None:
+    for part in parts:
+        if not (data / part).is_dir():
+            raise ValueError(f"{data} has no folder {part}.")

@@ -132,7 +132,10 @@ def named_glyph(
 ) -> Glyph:
     if codes[0] == NAME:
         return Glyph(Kind.NAME, NAME_CODE, box, confidences[0], marks=marks, embedding=embedding)
-    candidates = tuple(Candidate(*pair) for pair in zip(codes, confidences, strict=True) if pair[0] != NAME)
+    if codes[0] == UNREAD_NOTE:  # The one class of a model that has yet to learn any sign.
+        return Glyph(Kind.NOTE, UNREAD_NOTE, box, confidences[0], marks=marks, embedding=embedding)
+    pairs = zip(codes, confidences, strict=True)
+    candidates = tuple(Candidate(*pair) for pair in pairs if pair[0] not in (NAME, UNREAD_NOTE))
     return Glyph(Kind.SIGN, codes[0], box, confidences[0], candidates[: naming.TOP], marks, typicality, embedding)
 
 

@@ -1,6 +1,6 @@
 """What training and reading must agree on: the networks' inputs and outputs."""
 
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 
 import cv2
 import numpy as np
@@ -18,6 +18,7 @@ DETECTOR_STRIDE = 4
 DETECTOR_MULTIPLE = 16  # Of the input's height and width.
 
 CROP_SIZE, PAPER_CROP_SIZE = 48, 100
+FRANKEN_CROP, FRANKEN_QUADRAT = (75, 50), 80  # Rows and columns; pixels to a quadrat, for a sign that fits.
 CROP_MARGIN = 0.12  # Quadrats.
 EMBEDDING_SIZE = 128
 
@@ -31,6 +32,13 @@ REPEATS = {
     "Z15A": ("Z1", 2), "Z15B": ("Z1", 3), "Z15C": ("Z1", 4), "Z15D": ("Z1", 5), "M22A": ("M22", 2),
     "M22B": ("M22", 2), "G2": ("G1", 2), "G18": ("G17", 2), "G44": ("G43", 2), "N19": ("N18", 2),
 }  # fmt: skip
+
+
+class Source(StrEnum):
+    """What a model reads."""
+
+    FACSIMILE = "facsimile"
+    PHOTO = "photo"
 
 
 class Channel(IntEnum):
@@ -57,6 +65,15 @@ class Area(IntEnum):
 CHANNELS = Channel.AREAS + len(Area)
 
 
+def cut(ink: Bytes, box: Box, quadrat: float, side: int, *, mirror: bool) -> Bytes:
+    """The input of an embedder that takes images `side` pixels wide, which tells their kind."""
+    if side == CROP_SIZE:
+        return crop(ink, box, quadrat, mirror=mirror)
+    if side == FRANKEN_CROP[1]:
+        return franken_crop(ink, box, quadrat, mirror=mirror)
+    return framed_crop(ink, box, mirror=mirror, side=side)
+
+
 def crop(ink: Bytes, box: Box, quadrat: float, *, mirror: bool = False, turn: Floats | None = None) -> Bytes:
     """The classifier's input: the box and a fixed margin, stretched to a square.
 
@@ -73,13 +90,24 @@ def crop(ink: Bytes, box: Box, quadrat: float, *, mirror: bool = False, turn: Fl
     return np.asarray(cv2.warpAffine(ink, matrix, (CROP_SIZE, CROP_SIZE), flags=flags), np.uint8)
 
 
-def framed_crop(ink: Bytes, box: Box, *, mirror: bool = False) -> Bytes:
-    """The input of the OCR-PT-CT paper's methods: the box alone, enlarged to fit a square."""
+def framed_crop(ink: Bytes, box: Box, *, mirror: bool = False, side: int = PAPER_CROP_SIZE) -> Bytes:
+    """The input of the OCR-PT-CT paper's methods and of other networks: the box alone, enlarged to fit a square."""
     x1, y1, x2, y2 = (max(edge, 0) for edge in box.grown(1).rounded())
     patch = ink[y1:y2, x1:x2]
-    patch = resized(patch, 0.9 * PAPER_CROP_SIZE / max(patch.shape)) if patch.size else np.zeros((1, 1), np.uint8)
-    spare = [PAPER_CROP_SIZE - side for side in patch.shape]
-    return np.pad(patch[:, ::-1] if mirror else patch, [(side // 2, side - side // 2) for side in spare])
+    patch = resized(patch, 0.9 * side / max(patch.shape)) if patch.size else np.zeros((1, 1), np.uint8)
+    spare = [side - length for length in patch.shape]
+    return np.pad(patch[:, ::-1] if mirror else patch, [(room // 2, room - room // 2) for room in spare])
+
+
+def franken_crop(ink: Bytes, box: Box, quadrat: float, *, mirror: bool = False) -> Bytes:
+    """The input of El Sherbiny's CNN: the sign in the middle of an upright frame, shrunk only if it does not fit."""
+    height, width = FRANKEN_CROP
+    step = max(quadrat / FRANKEN_QUADRAT, box.width / width, box.height / height)
+    across, (x, y) = -step if mirror else step, box.centre
+    matrix = np.array([[across, 0, x - 0.5 - across * (width - 1) / 2], [0, step, y - 0.5 - step * (height - 1) / 2]])
+    return np.asarray(
+        cv2.warpAffine(ink, matrix, (width, height), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP), np.uint8
+    )
 
 
 def resized(image: Bytes, factor: float) -> Bytes:

@@ -9,12 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recognition.engine import components, detector
-from recognition.engine.contract import JUNK, Floats
+from recognition.engine.contract import JUNK, Bytes, Floats, Source
 from recognition.engine.detector import Segmenter
+from recognition.engine.ink import ink_of
 from recognition.engine.network import Network
+from recognition.engine.relief import relief_of
 
 SHIPPED = Path(__file__).with_name("shipped")
 DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE = "detector.onnx", "embedder.onnx", "signs.npz"
+SOURCE_FILE = "source.txt"  # Holds "photo" in a model for photographs.
+INK_OF = {Source.FACSIMILE: ink_of, Source.PHOTO: relief_of}
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,19 @@ class Model:
 
     def __init__(self, folder: Path = SHIPPED, threads: int = 1) -> None:
         self.folder, self._threads = folder, threads
+
+    @classmethod
+    def shipped(cls, source: str = Source.FACSIMILE, threads: int = 1) -> "Model":
+        return cls(SHIPPED if Source(source) is Source.FACSIMILE else SHIPPED / source, threads)
+
+    @cached_property
+    def source(self) -> Source:
+        path = self.folder / SOURCE_FILE
+        return Source(path.read_text(encoding="utf-8").strip()) if path.exists() else Source.FACSIMILE
+
+    def ink_of(self, scan: Bytes, quadrat: float) -> Bytes:
+        """What its networks see of a grey image."""
+        return INK_OF[self.source](scan, quadrat)
 
     def exists(self) -> bool:
         return all((self.folder / name).is_file() for name in (EMBEDDER_FILE, TABLE_FILE))

@@ -1,16 +1,22 @@
 """Names signs: an embedding for each, the nearest prototypes by cosine, and the neighbours as a tie-breaker."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mdc.geometry import Box
-from recognition.engine.contract import INK_QUADRAT, JUNK, NOTE, PAPER_CROP_SIZE, Bytes, Floats, crop, framed_crop
+from recognition.engine.contract import (
+    CROP_SIZE,
+    INK_QUADRAT,
+    JUNK,
+    NOTE,
+    Bytes,
+    Floats,
+    cut,
+)
 from recognition.engine.model import Model, SignTable
-from recognition.engine.network import Network
 
 BATCH = 32
 TOP = 5
@@ -33,12 +39,15 @@ class Shortlists(NamedTuple):
     embeddings: Floats
 
 
-def embed(embedder: Network, ink: Bytes, boxes: Sequence[Box], *, mirror: bool, quadrat: float = INK_QUADRAT) -> Floats:
-    """Networks know signs that face left, so one that faces right is mirrored."""
-    cut = framed_crop if embedder.input_side == PAPER_CROP_SIZE else partial(crop, quadrat=quadrat)
+def crops(model: Model, ink: Bytes, boxes: Sequence[Box], *, mirror: bool, quadrat: float = INK_QUADRAT) -> Bytes:
+    """The embedder's input. Networks know signs that face left, so one that faces right is mirrored."""
+    return np.stack([cut(ink, box, quadrat, int(model.embedder.input_side), mirror=mirror) for box in boxes])
+
+
+def embed(model: Model, ink: Bytes, boxes: Sequence[Box], *, mirror: bool, quadrat: float = INK_QUADRAT) -> Floats:
     batches = (boxes[start : start + BATCH] for start in range(0, len(boxes), BATCH))
-    embeddings = (embedder(np.stack([cut(ink, box, mirror=mirror) for box in batch])) for batch in batches)
-    return np.vstack([np.zeros((0, embedder.output_size), np.float32), *embeddings])
+    embeddings = (model.embedder(crops(model, ink, batch, mirror=mirror, quadrat=quadrat)) for batch in batches)
+    return np.vstack([np.zeros((0, model.embedder.output_size), np.float32), *embeddings])
 
 
 def cosines(table: SignTable, embeddings: Floats) -> Floats:
@@ -48,14 +57,14 @@ def cosines(table: SignTable, embeddings: Floats) -> Floats:
 
 def shortlists(model: Model, ink: Bytes, boxes: Sequence[Box], *, mirror: bool) -> Shortlists:
     """A doubtful sign is looked at again as if it were smaller and larger, and the three looks are averaged."""
-    embeddings = embed(model.embedder, ink, boxes, mirror=mirror)
+    embeddings = embed(model, ink, boxes, mirror=mirror)
     lists = ranked(model.table, embeddings)
     doubtful = np.flatnonzero(lists.probabilities[:, 0] * (1 - lists.junk - lists.writing) < SURE)
-    if doubtful.size and model.embedder.input_side != PAPER_CROP_SIZE:
+    if doubtful.size and model.embedder.input_side == CROP_SIZE:
         again = [boxes[index] for index in doubtful.tolist()]
         looks = embeddings[doubtful]
         for quadrat in OTHER_QUADRATS:
-            looks += embed(model.embedder, ink, again, mirror=mirror, quadrat=quadrat)
+            looks += embed(model, ink, again, mirror=mirror, quadrat=quadrat)
         better = ranked(model.table, looks / np.linalg.norm(looks, axis=1, keepdims=True))
         for name in lists._fields:
             getattr(lists, name)[doubtful] = getattr(better, name)

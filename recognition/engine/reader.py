@@ -12,7 +12,7 @@ from recognition.engine import naming
 from recognition.engine.band_reading import BandReader, named_glyph
 from recognition.engine.bands import Band, bands_within, find_bands, usual_layout
 from recognition.engine.contract import INK_QUADRAT, Area, Bytes, resized
-from recognition.engine.ink import grey, guess_quadrat, ink_of
+from recognition.engine.ink import grey, guess_quadrat
 from recognition.engine.model import Model
 from recognition.engine.results import Glyph, Region
 from recognition.engine.sections import in_sections
@@ -24,7 +24,6 @@ LEAST_EVIDENCE, LEAST_EVIDENCE_EACH = 0.45, 0.3  # Summed confidence that a foun
 ONE_NOTE = 0.25  # Square quadrats.
 LONG_LACUNA = 1.0  # Square quadrats of hatching that are a text by themselves.
 NOTE_REACH = 1.15  # Quadrats from a band's axis.
-_TEXT = (Kind.SIGN, Kind.LACUNA)
 
 
 class OutsideImage(ValueError):
@@ -41,10 +40,10 @@ class Reader:
         guess = guess_quadrat(scan)
         if guess is None:
             return []
-        view = view_of_page(self.model.segmenter, scan, guess)
+        view = view_of_page(self.model, scan, guess)
         regions = self._read_view(image, view, layout, faces)
         for box, quadrat in other_scales(view):
-            larger = self._read_view(image, view_of_region(self.model.segmenter, scan, box, quadrat), layout, faces)
+            larger = self._read_view(image, view_of_region(self.model, scan, box, quadrat), layout, faces)
             inside, outside = ([r for r in regions if box.holds(*r.box.centre) is side] for side in (True, False))
             regions = outside + max(inside, [r for r in larger if box.holds(*r.box.centre)], key=_evidence)
         return _row_by_row([replace(region, box=region.box.clipped(whole(scan))) for region in regions])
@@ -87,12 +86,7 @@ class Reader:
 
     def name_boxes(self, image: Bytes, boxes: list[Box], quadrat: float, faces: Facing) -> list[Glyph]:
         """Name signs whose boxes are given."""
-        x1, y1, x2, y2 = Box.around(boxes).grown(2 * quadrat).clipped(whole(image)).rounded()
-        zoom = INK_QUADRAT / quadrat
-        ink = ink_of(resized(grey(image[y1:y2, x1:x2]), zoom), INK_QUADRAT)
-        lists = naming.shortlists(
-            self.model, ink, [box.moved(-x1, -y1).scaled(zoom) for box in boxes], mirror=faces is Facing.RIGHT
-        )
+        lists = naming.shortlists(self.model, *self._ink_around(image, boxes, quadrat), mirror=faces is Facing.RIGHT)
         return list(
             map(
                 named_glyph,
@@ -104,6 +98,16 @@ class Reader:
             )
         )
 
+    def crops(self, image: Bytes, boxes: list[Box], quadrat: float, faces: Facing) -> Bytes:
+        """What the embedder is shown of each box when it is named."""
+        return naming.crops(self.model, *self._ink_around(image, boxes, quadrat), mirror=faces is Facing.RIGHT)
+
+    def _ink_around(self, image: Bytes, boxes: list[Box], quadrat: float) -> tuple[Bytes, list[Box]]:
+        x1, y1, x2, y2 = Box.around(boxes).grown(2 * quadrat).clipped(whole(image)).rounded()
+        zoom = INK_QUADRAT / quadrat
+        ink = self.model.ink_of(resized(grey(image[y1:y2, x1:x2]), zoom), INK_QUADRAT)
+        return ink, [box.moved(-x1, -y1).scaled(zoom) for box in boxes]
+
     def _read_box(
         self,
         image: Bytes,
@@ -114,7 +118,7 @@ class Reader:
         guess: float,
         retrograde: bool = False,
     ) -> Region:
-        view = view_of_region(self.model.segmenter, scan, box, guess)
+        view = view_of_region(self.model, scan, box, guess)
         reader, inside = BandReader(self.model, image, view), view.to_ink(box)
         bands = bands_within(view.survey, inside, layout or _long_way(box) or usual_layout(view.survey, inside))
         notes = [note for note in reader.notes if inside.holds(*note.centre)]
@@ -133,15 +137,20 @@ def _long_way(box: Box) -> Layout | None:
     return Layout.LINE if box.width > ELONGATED * box.height else None
 
 
+def _is_written(glyph: Glyph) -> bool:
+    """A note with an embedding is a sign that the model has no name for."""
+    return glyph.kind in (Kind.SIGN, Kind.LACUNA) or (glyph.kind is Kind.NOTE and glyph.embedding is not None)
+
+
 def _evidence(regions: list[Region]) -> float:
-    return sum(glyph.confidence for region in regions for glyph in region.glyphs if glyph.kind in _TEXT)
+    return sum(glyph.confidence for region in regions for glyph in region.glyphs if _is_written(glyph))
 
 
 def _is_text(region: Region, view: View) -> bool:
     """Stray marks and misread lettering give few signs, or doubtful ones, and lettering has more of itself around."""
     if any(glyph.kind is Kind.LACUNA and glyph.box.area > LONG_LACUNA * region.quadrat**2 for glyph in region.glyphs):
         return True
-    count = sum(glyph.kind in _TEXT for glyph in region.glyphs)
+    count = sum(map(_is_written, region.glyphs))
     around = view.to_ink(region.box).grown(0.8 * INK_QUADRAT)
     writing = view.survey.share(Area.WRITING, around) * around.area / INK_QUADRAT**2
     return _evidence([region]) > LEAST_EVIDENCE + LEAST_EVIDENCE_EACH * count + max(writing - ONE_NOTE, 0)

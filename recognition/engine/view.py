@@ -8,8 +8,9 @@ import numpy as np
 
 from mdc.geometry import Box
 from recognition.engine.contract import INK_QUADRAT, Bytes, resized
-from recognition.engine.detector import CELL, SURE_SCORE, Segmenter, Survey, cells_of, scale_error
+from recognition.engine.detector import CELL, SURE_SCORE, Survey, cells_of, scale_error
 from recognition.engine.ink import ink_of
+from recognition.engine.model import Model
 
 CLOSE_ENOUGH = 0.07  # As the log of a ratio of scales.
 CLOSE_ENOUGH_FOR_A_PAGE = 0.16
@@ -45,12 +46,12 @@ def whole(scan: Bytes) -> Box:
     return Box(0, 0, scan.shape[1], scan.shape[0])
 
 
-def view_of_region(detector: Segmenter, scan: Bytes, box: Box, guess: float, tolerance: float = CLOSE_ENOUGH) -> View:
+def view_of_region(model: Model, scan: Bytes, box: Box, guess: float, tolerance: float = CLOSE_ENOUGH) -> View:
     """Look at the box, and again at a better scale for as long as the signs in it call for one."""
     smallest = max(SMALLEST_QUADRAT, math.sqrt(box.area / MOST_QUADRATS))
     quadrat = max(guess, smallest)
     for _ in range(ATTEMPTS):
-        view = _look(detector, scan, box, quadrat)
+        view = _look(model, scan, box, quadrat)
         inside = view.to_ink(box)
         error = scale_error([d for d in view.survey.detections if inside.holds(*d.box.centre)])
         quadrat = max(quadrat * math.exp(error or 0), smallest)
@@ -59,20 +60,18 @@ def view_of_region(detector: Segmenter, scan: Bytes, box: Box, guess: float, tol
     return view
 
 
-def view_of_page(detector: Segmenter, scan: Bytes, guess: float) -> View:
+def view_of_page(model: Model, scan: Bytes, guess: float) -> View:
     """Settle the scale on the most inked spot, so that the whole page is seldom surveyed twice."""
     page = whole(scan)
     if page.area < 3 * (PROBE_SIDE * guess) ** 2:
-        return view_of_region(detector, scan, page, guess)
+        return view_of_region(model, scan, page, guess)
     step = max(round(guess / 4), 1)
     darkness = cv2.blur(
         ink_of(np.ascontiguousarray(scan[::step, ::step]), 4), (4 * PROBE_SIDE,) * 2, borderType=cv2.BORDER_CONSTANT
     )
     x, y = cv2.minMaxLoc(darkness)[3]
     probe = Box(x, y, x, y).scaled(step).grown(guess * PROBE_SIDE / 2).clipped(page)
-    return view_of_region(
-        detector, scan, page, view_of_region(detector, scan, probe, guess).quadrat, CLOSE_ENOUGH_FOR_A_PAGE
-    )
+    return view_of_region(model, scan, page, view_of_region(model, scan, probe, guess).quadrat, CLOSE_ENOUGH_FOR_A_PAGE)
 
 
 def other_scales(view: View) -> list[tuple[Box, float]]:
@@ -97,10 +96,10 @@ def other_scales(view: View) -> list[tuple[Box, float]]:
     return [(view.to_page(box), quadrat) for box, quadrat in found.items()]
 
 
-def _look(detector: Segmenter, scan: Bytes, box: Box, quadrat: float) -> View:
+def _look(model: Model, scan: Bytes, box: Box, quadrat: float) -> View:
     x1, y1, x2, y2 = box.grown(CONTEXT * quadrat).clipped(whole(scan)).rounded()
-    ink = ink_of(resized(scan[y1:y2, x1:x2], INK_QUADRAT / quadrat), INK_QUADRAT)
+    ink = model.ink_of(resized(scan[y1:y2, x1:x2], INK_QUADRAT / quadrat), INK_QUADRAT)
     # The networks have learnt on signs with paper around them, which a tight crop lacks.
     margin = INK_QUADRAT * 2 // 3
     padded = np.pad(ink, margin)
-    return View(Box(x1, y1, x2, y2).grown(margin * quadrat / INK_QUADRAT), quadrat, padded, detector(padded))
+    return View(Box(x1, y1, x2, y2).grown(margin * quadrat / INK_QUADRAT), quadrat, padded, model.segmenter(padded))

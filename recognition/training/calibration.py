@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from recognition.engine import naming
-from recognition.engine.model import SignTable
-from recognition.engine.network import Network
+from recognition.engine.model import Model, SignTable
 from recognition.training.synthetic.press import TrainingPage
 from recognition.training.table import embedded
 
@@ -17,11 +16,9 @@ log = logging.getLogger(__name__)
 SHARPNESSES = np.geomspace(0.25, 128, 100, dtype=np.float32)
 
 
-def calibrated(table: SignTable, embedder: Network, held_back: Sequence[TrainingPage]) -> SignTable:
+def calibrated(table: SignTable, model: Model, held_back: Sequence[TrainingPage]) -> SignTable:
     """With the sharpness under which the true labels are likeliest."""
-    labels, embeddings = zip(
-        *(pair for pair in embedded(embedder, held_back) if pair[0].code in table.index), strict=True
-    )
+    labels, embeddings = zip(*(pair for pair in embedded(model, held_back) if pair[0].code in table.index), strict=True)
     truth = np.array([table.index[label.code] for label in labels])
 
     def surprise(candidate: SignTable) -> float:

@@ -24,46 +24,60 @@ from recognition.engine.contract import (
     Channel,
     Floats,
 )
-from recognition.training.loop import Trapezoid, fast_precision, fit
+from recognition.engine.model import DETECTOR_FILE
+from recognition.training.loop import Trapezoid, export, fast_precision, fit
 from recognition.training.networks import Detector
 from recognition.training.pool import Pool
+from recognition.training.regime import Regime
 from recognition.training.synthetic.press import TrainingPage
 from recognition.training.synthetic.sheet import AREA_QUADRAT
+from recognition.training.thawing import thaw
 
-PATCH, BATCH = 256, 6
+PATCH = 256
 CELLS = PATCH // DETECTOR_STRIDE
-REAL_SHARE = 0.2
+FROM_NOTHING = Regime(batch=6, rate=4e-3, real_share=0.2, first_pages=150)
 _CELL_CENTRES = (np.arange(CELLS, dtype=np.float32) + 0.5) * DETECTOR_STRIDE
 
 
-def train(pool: Pool, steps: int, checkpoint: Path) -> Detector:
-    network = Detector()
-    pool.renew(min(150, steps))
+def train(pool: Pool, steps: int, checkpoint: Path, regime: Regime = FROM_NOTHING) -> Detector:
+    network, rng = Detector(), pool.rng
+    pool.renew(min(regime.first_pages, steps))
+
+    def batch() -> list[Tensor]:
+        are_real = [bool(pool.real) and rng.random() < regime.real_share for _ in range(regime.batch)]
+        patches = (
+            patch(
+                rng.choice(pool.real if real else pool.generated), rng, regime.mirrored if real else 0.1, regime.unrest
+            )
+            for real in are_real
+        )
+        ink, *truth = (torch.from_numpy(np.stack(part)) for part in zip(*patches, strict=True))
+        return [regime.vary(ink.contiguous(memory_format=torch.channels_last)), *truth]
 
     def loss_at(step: int) -> Tensor:
-        pool.renew(step % 2)
-        rng = pool.rng
-        pages = [
-            rng.choice(pool.real if pool.real and rng.random() < REAL_SHARE else pool.generated) for _ in range(BATCH)
-        ]
-        ink, targets, weights = (
-            torch.from_numpy(np.stack(part)) for part in zip(*(patch(p, rng) for p in pages), strict=True)
-        )
+        pool.renew(step % regime.steps_to_a_page == 1)
+        ink, targets, weights = batch()
         with fast_precision():
-            outputs = network(ink.contiguous(memory_format=torch.channels_last))
+            outputs = network(ink)
         return loss(outputs.float().contiguous(), targets, weights)
 
-    fit(network, loss_at, Trapezoid(network, steps, 4e-3), checkpoint)
+    if regime.start:
+        thaw(network, regime.start.folder / DETECTOR_FILE, torch.cat([batch()[0] for _ in range(4)]))
+    fit(network, loss_at, Trapezoid(network, steps, regime.rate), checkpoint)
     return network
 
 
-def patch(page: TrainingPage, rng: Random) -> tuple[Floats, Floats, Floats]:
+def save(network: Detector, path: Path) -> None:
+    export(network, torch.zeros(1, 1, PATCH, PATCH), (2, 3), path)
+
+
+def patch(page: TrainingPage, rng: Random, mirrored: float, unrest: float) -> tuple[Floats, Floats, Floats]:
     """A random piece of the page, what the detector should say of each cell, and how much that counts."""
     # Now and then the scale is far off, so that the detector learns to say by how much.
     zoom = math.exp(rng.uniform(-0.95, 1.0) if rng.random() < 0.16 else rng.gauss(0, 0.13))
-    quadrat, turn = DETECTOR_QUADRAT * zoom, rng.gauss(0, 0.015)
-    mirror = rng.random() < (0.1 if page.known is None else 0.3)
-    stretch = math.exp(rng.gauss(0, 0.05))
+    quadrat, turn = DETECTOR_QUADRAT * zoom, rng.gauss(0, 0.015 * unrest)
+    mirror = rng.random() < mirrored
+    stretch = math.exp(rng.gauss(0, 0.05 * unrest))
     linear = np.array([[-stretch if mirror else stretch, -turn], [turn, 1 / stretch]]) * quadrat
     centre = np.array(rng.choice(page.labels).box.centre if page.labels else (7, 7)) + [rng.gauss(0, 1.2) for _ in "xy"]
     shift = PATCH / 2 - linear @ centre

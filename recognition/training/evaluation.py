@@ -3,13 +3,15 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mdc import signs
 from recognition.engine import naming
-from recognition.engine.contract import JUNK, NAME
+from recognition.engine.contract import JUNK, Floats
 from recognition.engine.model import Model
 from recognition.training.synthetic.press import TrainingPage
 from recognition.training.table import embedded
@@ -21,35 +23,60 @@ class Evaluation:
     accuracy: float
     balanced_accuracy: float
     top_five: float
+    macro_top: dict[int, float]  # The mean over signs of the share found among the first 1, 3 and 5.
+    macro_f1: float
     accepted_at_99: float
     milliseconds_each: float
+    recall_by_sign: dict[str, float]
     f1_by_sign: dict[str, float]
     f1_by_group: dict[str, float]  # The mean over the group's signs, as the OCR-PT-CT paper gives it.
     support: dict[str, int]
 
 
+class Namings(NamedTuple):
+    """For each sign: its true code, the model's likeliest codes, and its confidence in the first."""
+
+    truth: NDArray[np.str_]
+    codes: NDArray[np.str_]
+    confidences: Floats
+
+    @property
+    def correct(self) -> NDArray[np.bool_]:
+        return np.asarray(self.codes[:, 0] == self.truth)
+
+
+def namings(model: Model, pages: Sequence[TrainingPage]) -> Namings:
+    labels, embeddings = zip(*(pair for pair in embedded(model, pages) if pair[0].code != JUNK), strict=True)
+    lists = naming.ranked(model.table, np.stack(embeddings))
+    truth = np.array([label.code for label in labels])
+    return Namings(truth, model.table.codes[lists.classes[:, : naming.TOP]], lists.probabilities[:, 0])
+
+
 def evaluate(model: Model, pages: Sequence[TrainingPage]) -> Evaluation:
     """A sign that the model has no class for counts as wrong."""
-    embedder, table = model.embedder, model.table
-    pages = [replace(page, labels=[label for label in page.labels if label.code != JUNK]) for page in pages]
+    _ = model.embedder, model.table  # Loading is not timed.
     started = time.perf_counter()
-    labels, embeddings = zip(*embedded(embedder, pages), strict=True)
-    lists = naming.ranked(table, np.stack(embeddings))
+    truth, read, confidences = namings(model, pages)
     seconds = time.perf_counter() - started
-    truth = np.array([label.code for label in labels])
-    found = table.codes[lists.classes[:, : naming.TOP]] == truth[:, None]
-    support, said = Counter(truth.tolist()), Counter(table.codes[lists.classes[:, 0]].tolist())
+    found = read == truth[:, None]
+    support, said = Counter(truth.tolist()), Counter(read[:, 0].tolist())
     hits = Counter(truth[found[:, 0]].tolist())
-    codes = sorted(support, key=lambda code: (len(signs.GROUPS),) if code == NAME else signs.sort_key(code))
+    codes = sorted(
+        support, key=lambda code: signs.sort_key(code) if signs.is_gardiner(code) else (len(signs.GROUPS), 0, code)
+    )
+    recall = {code: hits[code] / support[code] for code in codes}
     f1 = {code: 2 * hits[code] / (support[code] + said[code]) for code in codes}
-    groups = {code: signs.group_of(code) for code in codes if code != NAME}
+    groups = {code: signs.group_of(code) for code in codes if signs.is_gardiner(code)}
     return Evaluation(
         count=len(truth),
         accuracy=float(found[:, 0].mean()),
-        balanced_accuracy=float(np.mean([hits[code] / support[code] for code in codes])),
+        balanced_accuracy=float(np.mean(list(recall.values()))),
         top_five=float(found.any(axis=1).mean()),
-        accepted_at_99=share_accepted(lists.probabilities[:, 0].tolist(), found[:, 0].tolist(), 0.99),
-        milliseconds_each=1000 * seconds / len(labels),
+        macro_top={k: float(np.mean([found[truth == c, :k].any(axis=1).mean() for c in codes])) for k in (1, 3, 5)},
+        macro_f1=float(np.mean(list(f1.values()))),
+        accepted_at_99=share_accepted(confidences.tolist(), found[:, 0].tolist(), 0.99),
+        milliseconds_each=1000 * seconds / len(truth),
+        recall_by_sign=recall,
         f1_by_sign=f1,
         f1_by_group={group: float(np.mean([f1[c] for c in groups if groups[c] == group])) for group in groups.values()},
         support={code: support[code] for code in codes},

@@ -15,10 +15,12 @@ from mdc.geometry import Box, Facing
 from mdc.parser import parse
 from mdc.tree import Kind, Leaf, leaves
 from recognition.engine.alignment import align
-from recognition.engine.contract import INK_QUADRAT, NAME, resized
-from recognition.engine.ink import grey, ink_of
+from recognition.engine.contract import INK_QUADRAT, NAME, Source, resized
+from recognition.engine.ink import grey
+from recognition.engine.model import INK_OF, Model
 from recognition.engine.reader import Reader
 from recognition.training import real
+from recognition.training.photographs import unas
 from recognition.training.synthetic.press import TrainingPage
 from recognition.training.synthetic.sheet import Label
 from scans.files import Pixels, open_document
@@ -35,11 +37,13 @@ class BadSet(ValueError):
     pass
 
 
-def load(folder: Path) -> Pages:
+def load(folder: Path, source: Source = Source.FACSIMILE) -> Pages:
+    if source is Source.PHOTO and (folder / unas.FOLDER / unas.TABLE).is_file():
+        return unas.by_page(folder / unas.FOLDER)
     if (folder / "handcopies").is_dir():
         return real.by_page(folder)
     pages: Pages = defaultdict(list)
-    for name, piece in _annotated(folder) if any(folder.glob("*.json")) else _crops(folder):
+    for name, piece in (_annotated if any(folder.glob("*.json")) else _crops)(folder, source):
         pages[name].append(piece)
     if not pages:
         raise BadSet(f"{folder} holds neither pages with a .json file each, nor folders of crops named by sign.")
@@ -67,7 +71,7 @@ def first_page(path: Path) -> Pixels:
         raise BadSet(f"{path}: {error}") from error
 
 
-def _crops(folder: Path) -> Iterator[tuple[str, TrainingPage]]:
+def _crops(folder: Path, source: Source) -> Iterator[tuple[str, TrainingPage]]:
     """`G17/page12_003.png`: the folder names the sign, and the file's name up to its last `_` the page."""
     for path in sorted(folder.glob("[!.]*/[!.]*")):
         if path.suffix.lower() not in IMAGE_SUFFIXES:
@@ -77,8 +81,9 @@ def _crops(folder: Path) -> Iterator[tuple[str, TrainingPage]]:
         except signs.UnknownSign as error:
             raise BadSet(f"{path.parent}: {error}") from error
         scan = grey(first_page(path))
-        ink = ink_of(scan, max(scan.shape))
-        x, y, width, height = cv2.boundingRect((ink > 127).view(np.uint8))
+        ink = INK_OF[source](scan, max(scan.shape))
+        # Stone is never blank, so a photograph's crop is itself the sign's box.
+        x, y, width, height = cv2.boundingRect((ink > 127 if source is Source.FACSIMILE else ink >= 0).view(np.uint8))
         if not width:
             raise BadSet(f"{path} is blank.")
         quadrat = max(width, height) / CROP_FILL
@@ -89,9 +94,9 @@ def _crops(folder: Path) -> Iterator[tuple[str, TrainingPage]]:
         )
 
 
-def _annotated(folder: Path) -> Iterator[tuple[str, TrainingPage]]:
+def _annotated(folder: Path, source: Source) -> Iterator[tuple[str, TrainingPage]]:
     """Each region's known text is aligned to the shipped model's reading of it, which boxes its signs."""
-    reader = Reader()
+    reader = Reader(Model.shipped(source))
     for path in sorted(folder.glob("*.json")):
         try:
             page = json.loads(path.read_bytes())
@@ -117,7 +122,7 @@ def _annotated(folder: Path) -> Iterator[tuple[str, TrainingPage]]:
                 for leaf, glyph in zip(known, align(known, read.glyphs), strict=True)
                 if glyph and leaf.kind in (Kind.SIGN, Kind.NAME) and leaf.code != UNREAD_SIGN
             ]  # fmt: skip
-            ink = ink_of(resized(grey(image[y1:y2, x1:x2]), INK_QUADRAT / read.quadrat), INK_QUADRAT)
+            ink = INK_OF[source](resized(grey(image[y1:y2, x1:x2]), INK_QUADRAT / read.quadrat), INK_QUADRAT)
             yield path.stem, TrainingPage(ink, labels, _NO_AREAS)
 
 

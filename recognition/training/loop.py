@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
+import cv2
 import torch
 from torch import Tensor, nn
 
@@ -51,7 +52,7 @@ class Trapezoid:
 class Plateau:
     """Adam, slowed whenever the validation loss fails to fall, and stopped at its best when it keeps failing."""
 
-    EVERY, PATIENCE = 100, 4
+    EVERY, PATIENCE, SLOWING = 100, 4, 0.5
 
     def __init__(self, network: nn.Module, steps: int, rate: float, validation_loss: Callable[[], Tensor]) -> None:
         self.steps, self.optimisers = steps, [torch.optim.Adam(network.parameters(), lr=rate)]
@@ -69,22 +70,30 @@ class Plateau:
             self._lowest, self._best, self._failures = loss, copy.deepcopy(self._network.state_dict()), 0
         else:
             self._failures += 1
-            self.optimisers[0].param_groups[0]["lr"] /= 2
+            self.optimisers[0].param_groups[0]["lr"] *= self.SLOWING
         if self._failures < self.PATIENCE and step < self.steps:
             return True
         self._network.load_state_dict(self._best)
         return False
 
 
-def fast_precision() -> torch.autocast:
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.ops.mkldnn._is_mkldnn_bf16_supported())
+def fast_precision(device: str = "cpu") -> torch.autocast:
+    is_fast = torch.ops.mkldnn._is_mkldnn_bf16_supported() if device == "cpu" else torch.cuda.is_bf16_supported()
+    return torch.autocast(device, torch.bfloat16, enabled=is_fast)
+
+
+def on_one_core(seed: int) -> None:
+    """Make this process a seeded one with one thread."""
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    torch.manual_seed(seed)
 
 
 def fit(network: nn.Module, loss_at: Callable[[int], Tensor], schedule: Schedule, checkpoint: Path) -> None:
     """Train, going on from the checkpoint if there is one."""
     done = 0
     if checkpoint.exists():
-        saved = torch.load(checkpoint, weights_only=True)
+        saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
         network.load_state_dict(saved["network"])
         for optimiser, state in zip(schedule.optimisers, saved["optimisers"], strict=True):
             optimiser.load_state_dict(state)

@@ -1,16 +1,17 @@
-"""Trains any of the four methods on a labelled set. Each leaves a model folder that the engine reads."""
+"""Trains any of the methods on a labelled set. Each leaves a model folder that the engine reads."""
 
 import json
 import shutil
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from random import Random
 
 import numpy as np
 
-from recognition.engine.contract import JUNK, PAPER_CROP_SIZE
-from recognition.engine.model import DETECTOR_FILE, EMBEDDER_FILE, SHIPPED, TABLE_FILE, Model, SignTable
+from recognition.engine.contract import FRANKEN_CROP, JUNK, PAPER_CROP_SIZE, Source
+from recognition.engine.model import DETECTOR_FILE, EMBEDDER_FILE, SOURCE_FILE, TABLE_FILE, Model, SignTable
 from recognition.training import labelled, table
 from recognition.training.calibration import calibrated
 from recognition.training.synthetic.press import TrainingPage
@@ -19,27 +20,46 @@ SEEN_FILE = "pages-seen.json"
 TEST_SHARE, VALIDATION_SHARE = 0.2, 0.15
 
 
-def train(method: str, pages: labelled.Pages, output: Path, *, seed: int, effort: float, with_detector: bool) -> None:
+@dataclass(frozen=True)
+class Run:
+    """`effort` scales the number of steps."""
+
+    output: Path
+    source: Source = Source.FACSIMILE
+    seed: int = 0
+    effort: float = 1
+
+    def steps(self, usual: int) -> int:
+        return max(round(usual * self.effort), 1)
+
+
+def train(method: str, pages: labelled.Pages, run: Run, *, with_detector: bool) -> None:
     """A test part is left untouched for `medu evaluate`, and settings are chosen on a part of the rest."""
-    seen, _ = labelled.split(pages, TEST_SHARE, seed)
+    seen, _ = labelled.split(pages, TEST_SHARE, run.seed)
     if len(seen) < 2:
         raise labelled.BadSet(
             "Training needs signs from three pages or more: to learn from, to validate on and to test on."
         )
-    training, validation = map(labelled.pieces, labelled.split(seen, VALIDATION_SHARE, seed))
+    training, validation = map(labelled.pieces, labelled.split(seen, VALIDATION_SHARE, run.seed))
     codes = {label.code for piece in training for label in piece.labels}
     if len(codes) < 2 or not any(label.code in codes for piece in validation for label in piece.labels):
         raise labelled.BadSet("The set is too small: it needs two signs or more, that recur from page to page.")
-    output.mkdir(parents=True, exist_ok=True)
+    learn(method, training, validation, run)
     if with_detector:
-        shutil.copyfile(SHIPPED / DETECTOR_FILE, output / DETECTOR_FILE)
-    if method == "medu":
-        shutil.copyfile(SHIPPED / EMBEDDER_FILE, output / EMBEDDER_FILE)
-        signs = _with_prototypes(Model(), training)
-    else:
-        signs = _paper(method, training, validation, output, seed, effort)
-    calibrated(signs, Model(output).embedder, validation).save(output / TABLE_FILE)
-    note_pages_seen(output, seen)
+        shutil.copyfile(Model.shipped(run.source).folder / DETECTOR_FILE, run.output / DETECTOR_FILE)
+    note_pages_seen(run.output, seen)
+
+
+def learn(method: str, training: list[TrainingPage], validation: list[TrainingPage], run: Run) -> None:
+    """Write an embedder and its calibrated table."""
+    run.output.mkdir(parents=True, exist_ok=True)
+    note_source(run.output, run.source)
+    signs = METHODS[method](training, validation, run)
+    calibrated(signs, Model(run.output), validation).save(run.output / TABLE_FILE)
+
+
+def note_source(model: Path, source: Source) -> None:
+    (model / SOURCE_FILE).write_text(f"{source}\n", encoding="utf-8")
 
 
 def note_pages_seen(model: Path, names: Iterable[str]) -> None:
@@ -51,10 +71,12 @@ def pages_seen(model: Path) -> list[str]:
     return list(json.loads(path.read_bytes())) if path.exists() else []
 
 
-def _with_prototypes(model: Model, pages: list[TrainingPage]) -> SignTable:
+def _with_prototypes(pages: list[TrainingPage], _validation: list[TrainingPage], run: Run) -> SignTable:
     """Metric learning needs no new network for a new hand: each sign gains a prototype, and a new sign a class."""
+    model = Model.shipped(run.source)
+    shutil.copyfile(model.folder / EMBEDDER_FILE, run.output / EMBEDDER_FILE)
     pooled = [replace(page, labels=[replace(label, hand="") for label in page.labels]) for page in pages]
-    learnt = {code: centroid for (code, _), centroid in table.centroids(model.embedder, pooled).items() if code != JUNK}
+    learnt = {code: centroid for (code, _), centroid in table.centroids(model, pooled).items() if code != JUNK}
     known = model.table
     new = sorted(learnt.keys() - known.index.keys())
     codes = [*known.index, *new]
@@ -66,25 +88,32 @@ def _with_prototypes(model: Model, pages: list[TrainingPage]) -> SignTable:
     return SignTable(np.array(codes), prototypes, frequencies, np.pad(known.affinities, (0, len(new))), known.sharpness)
 
 
-def _paper(
-    method: str, training: list[TrainingPage], validation: list[TrainingPage], output: Path, seed: int, effort: float
-) -> SignTable:
+def _published(method: str, training: list[TrainingPage], validation: list[TrainingPage], run: Run) -> SignTable:
     import torch  # Medu's own method does without it.
 
     from recognition.training.loop import export
-    from recognition.training.paper import deep, traditional
+    from recognition.training.paper import deep, small_cnn, traditional
     from recognition.training.paper.crops import Crops
 
-    torch.manual_seed(seed)
-    seen = Crops.of(training)
-    unseen = Crops.of(validation, seen.codes)
+    torch.manual_seed(run.seed)
+    side = FRANKEN_CROP[1] if method == "small-cnn" else PAPER_CROP_SIZE
+    seen = Crops.of(training, side=side)
+    unseen = Crops.of(validation, seen.codes, side)
     if method == "trad-ml":
-        network, prototypes = traditional.trad_ml(seen, unseen, seed)
+        network, prototypes = traditional.trad_ml(seen, unseen, run.seed)
     else:
-        tune = deep.deep_mml if method == "deep-mml" else deep.cnn_end2end
-        network, prototypes = tune(
-            seen, unseen, Random(seed), max(round(deep.STEPS * effort), 1), output / f"{method}.pt"
-        )
-    export(network, torch.zeros(2, 1, PAPER_CROP_SIZE, PAPER_CROP_SIZE), (0,), output / EMBEDDER_FILE)
-    no_prior = np.zeros((len(seen.codes),) * 2, np.float32)
-    return SignTable(np.array(seen.codes), prototypes[None], no_prior[0], no_prior, np.array(1, np.float32))
+        tune, steps = {
+            "deep-mml": (deep.deep_mml, deep.STEPS),
+            "cnn-end2end": (deep.cnn_end2end, deep.STEPS),
+            "small-cnn": (small_cnn.small_cnn, small_cnn.STEPS),
+        }[method]
+        network, prototypes = tune(seen, unseen, Random(run.seed), run.steps(steps), run.output / f"{method}.pt")
+    export(network, torch.zeros(2, 1, *seen.images.shape[1:]), (0,), run.output / EMBEDDER_FILE)
+    return table.without_priors(seen.codes, prototypes)
+
+
+# Each writes its embedder into the run's folder, and returns its table.
+METHODS: dict[str, Callable[[list[TrainingPage], list[TrainingPage], Run], SignTable]] = {
+    "medu": _with_prototypes,
+    **{name: partial(_published, name) for name in ("deep-mml", "cnn-end2end", "trad-ml", "small-cnn")},
+}

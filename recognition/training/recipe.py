@@ -9,19 +9,16 @@ from functools import cached_property
 from multiprocessing import get_context
 from pathlib import Path
 
-import cv2
 import numpy as np
-import torch
 
-from recognition.engine.contract import CROP_SIZE, JUNK, NAME, NOTE, REPEATS, Floats
+from recognition.engine.contract import JUNK, NAME, NOTE, REPEATS, Floats
 from recognition.engine.model import DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE, Model
 from recognition.training import calibration, detection, embedding, real, table, texts
-from recognition.training.loop import export
+from recognition.training.loop import on_one_core
 from recognition.training.methods import note_pages_seen
 from recognition.training.pool import Pool
-from recognition.training.quantising import quantise
 from recognition.training.synthetic.hands import Style
-from recognition.training.synthetic.press import Press, TrainingPage
+from recognition.training.synthetic.press import Press, TrainingPage, sign_fonts
 
 log = logging.getLogger(__name__)
 
@@ -54,8 +51,7 @@ class Recipe:
 
     @cached_property
     def press(self) -> Press:
-        fonts = [path for path in sorted((self.data / "fonts").rglob("*.ttf")) if "NonCore" not in path.name]
-        return Press(fonts, self.lettering, self.texts, real.exemplars(self.real.training))
+        return Press(sign_fonts(self.data), self.lettering, self.texts, real.exemplars(self.real.training))
 
     @property
     def classes(self) -> list[str]:
@@ -65,9 +61,7 @@ class Recipe:
         """Make this process a seeded one on one core, and give it its pages."""
         logging.basicConfig(level=logging.WARNING, format="%(message)s")
         logging.getLogger("recognition").setLevel(logging.INFO)
-        torch.set_num_threads(1)
-        cv2.setNumThreads(1)
-        torch.manual_seed(self.seed + offset)
+        on_one_core(self.seed + offset)
         return Pool(self.press, self.real.training, self.seed + offset, POOL_SIZE)
 
 
@@ -85,27 +79,25 @@ def train_detector(recipe: Recipe) -> None:
     network = detection.train(
         recipe.start(0), round(DETECTOR_STEPS * recipe.effort), recipe.checkpoints / "detector.pt"
     )
-    export(network, torch.zeros(1, 1, detection.PATCH, detection.PATCH), (2, 3), recipe.output / DETECTOR_FILE)
+    detection.save(network, recipe.output / DETECTOR_FILE)
 
 
 def train_embedder(recipe: Recipe) -> None:
     pool, steps = recipe.start(1), round(EMBEDDER_STEPS * recipe.effort)
     network = embedding.train(pool, recipe.classes, steps, recipe.checkpoints / "embedder.pt")
-    exact = recipe.checkpoints / EMBEDDER_FILE
-    export(network.embedder, torch.zeros(2, 1, CROP_SIZE, CROP_SIZE), (0,), exact)
-    quantise(exact, embedding.examples(pool, recipe.classes), recipe.output / EMBEDDER_FILE)
+    embedding.save(network.embedder, embedding.examples(pool, recipe.classes), recipe.output / EMBEDDER_FILE)
     build_table(recipe, table.unit(network.proxies.detach().numpy()))
 
 
 def build_table(recipe: Recipe, proxies: Floats) -> None:
-    embedder = Model(recipe.output).embedder
+    model = Model(recipe.output)
     prototypes = {code: [proxy] for code, proxy in zip(recipe.classes, proxies, strict=True)}
     # No class is trained for a repeated sign, but a box that a person draws may hold one.
-    for (code, _), centroid in table.centroids(embedder, _specimens(recipe.press)).items():
+    for (code, _), centroid in table.centroids(model, _specimens(recipe.press)).items():
         prototypes.setdefault(code, []).append(centroid)
     prototypes |= {code: [table.unit(np.mean(own, axis=0))] for code, own in prototypes.items()}
     signs = table.sign_table(prototypes, recipe.texts, embedding.SHARPNESS)
-    calibration.calibrated(signs, embedder, recipe.real.held_back).save(recipe.output / TABLE_FILE)
+    calibration.calibrated(signs, model, recipe.real.held_back).save(recipe.output / TABLE_FILE)
     note_pages_seen(recipe.output, recipe.real.names)
 
 

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from recognition.engine import naming
-from recognition.engine.contract import INK_QUADRAT, JUNK, NAME, NOTE, REPEATS, Floats
-from recognition.engine.model import SignTable
-from recognition.engine.network import Network
+from recognition.engine.contract import JUNK, NAME, NOTE, REPEATS, Floats
+from recognition.engine.model import Model, SignTable
+from recognition.training.real import UNSURE
 from recognition.training.synthetic.press import TrainingPage
 from recognition.training.synthetic.sheet import Label
 from recognition.training.texts import Source
@@ -22,24 +22,32 @@ EFFECTIVE_SIGNS = 60_000
 PAIR_SMOOTHING = 1.5
 
 
-def embedded(embedder: Network, pages: Iterable[TrainingPage]) -> Iterator[tuple[Label, Floats]]:
+def embedded(model: Model, pages: Iterable[TrainingPage]) -> Iterator[tuple[Label, Floats]]:
     for page in pages:
         for mirror in (False, True):
-            labels = [label for label in page.labels if label.faces_right is mirror]
-            boxes = [label.box.scaled(INK_QUADRAT) for label in labels]
-            yield from zip(labels, naming.embed(embedder, page.ink, boxes, mirror=mirror), strict=True)
+            labels = [label for label in page.labels if label.faces_right is mirror and label.code != UNSURE]
+            boxes = [label.box.scaled(page.quadrat) for label in labels]
+            yield from zip(
+                labels, naming.embed(model, page.ink, boxes, mirror=mirror, quadrat=page.quadrat), strict=True
+            )
 
 
-def centroids(embedder: Network, pages: Iterable[TrainingPage]) -> dict[tuple[str, str], Floats]:
+def centroids(model: Model, pages: Iterable[TrainingPage]) -> dict[tuple[str, str], Floats]:
     """The mean embedding of each sign in each hand."""
     found = defaultdict(list)
-    for label, embedding in embedded(embedder, pages):
+    for label, embedding in embedded(model, pages):
         found[label.code, label.hand].append(embedding)
     return {key: unit(np.mean(embeddings, axis=0)) for key, embeddings in found.items()}
 
 
 def unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32)
+
+
+def without_priors(codes: Sequence[str], prototypes: Floats) -> SignTable:
+    """One prototype for each class, and no sign or pair likelier than another."""
+    even = np.zeros((len(codes),) * 2, np.float32)
+    return SignTable(np.array(codes), prototypes[None], even[0], even, np.array(1, np.float32))
 
 
 def sign_table(prototypes: dict[str, list[Floats]], texts: Sequence[Source], sharpness: float) -> SignTable:
@@ -56,8 +64,8 @@ def sign_table(prototypes: dict[str, list[Floats]], texts: Sequence[Source], sha
     expected = np.outer(frequencies, frequencies)
     affinities = np.log((pairs * EFFECTIVE_SIGNS + PAIR_SMOOTHING) / (expected * EFFECTIVE_SIGNS + PAIR_SMOOTHING))
     frequencies += UNSEEN_FREQUENCY
-    for code, frequency in OTHER_FREQUENCIES.items():
-        frequencies[index[code]] = frequency
+    for code in OTHER_FREQUENCIES.keys() & index.keys():
+        frequencies[index[code]] = OTHER_FREQUENCIES[code]
     for code in REPEATS.keys() & index.keys():
         frequencies[index[code]] = UNSEEN_FREQUENCY * 10
     return SignTable(

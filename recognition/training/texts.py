@@ -36,6 +36,11 @@ def load(folder: Path) -> list[Source]:
     ]
 
 
+def later_texts(folder: Path) -> list[list[str]]:
+    """JSesh's library alone, which has no Pyramid Texts."""
+    return list(_jsesh(sorted((folder / "jsesh").glob("*.gly"))))
+
+
 def singly(codes: Iterable[str]) -> list[str]:
     """With each code for a repeated sign written out."""
     pairs = (REPEATS.get(code, (code, 1)) for code in codes)

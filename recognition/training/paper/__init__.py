@@ -1,1 +1,1 @@
-"""The three classifiers of the OCR-PT-CT paper, for comparing. Each is exported as an embedder and a table."""
+"""Published classifiers, for comparing. Each is exported as an embedder and a table."""

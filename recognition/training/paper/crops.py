@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from recognition.engine.contract import INK_QUADRAT, JUNK, PAPER_CROP_SIZE, Bytes, framed_crop
+from recognition.engine.contract import JUNK, PAPER_CROP_SIZE, Bytes, cut
+from recognition.training.real import UNSURE
 from recognition.training.synthetic.press import TrainingPage
 
 TURN, SHIFT = 15, 0.08  # Degrees, and a share of the side.
@@ -21,12 +22,13 @@ class Crops:
     codes: list[str]
 
     @classmethod
-    def of(cls, pages: Sequence[TrainingPage], codes: list[str] | None = None) -> "Crops":
+    def of(cls, pages: Sequence[TrainingPage], codes: list[str] | None = None, side: int = PAPER_CROP_SIZE) -> "Crops":
         """Given `codes`, signs of any other are left out."""
-        codes = codes or sorted({label.code for page in pages for label in page.labels} - {JUNK})
+        codes = codes or sorted({label.code for page in pages for label in page.labels} - {JUNK, UNSURE})
         signs = [(page, label) for page in pages for label in page.labels if label.code in codes]
         images = [
-            framed_crop(page.ink, label.box.scaled(INK_QUADRAT), mirror=label.faces_right) for page, label in signs
+            cut(page.ink, label.box.scaled(page.quadrat), page.quadrat, side, mirror=label.faces_right)
+            for page, label in signs
         ]
         return cls(np.stack(images), np.array([codes.index(label.code) for _, label in signs]), codes)
 

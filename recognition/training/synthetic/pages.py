@@ -35,6 +35,7 @@ class Habits:
     hatch_step: float
     hatch_steepness: float
     broken_hatching: bool
+    blank_rings: float = 0.4  # The share of cartouches that hold the editor's `N`.
 
     @classmethod
     def random(cls, rng: Random) -> "Habits":
@@ -79,7 +80,7 @@ class Copyist:
             elif self.rng.random() < self.habits.names:
                 yield self._name()
             elif self.rng.random() < self.habits.cartouches:
-                if self.rng.random() < 0.4:
+                if self.rng.random() < self.habits.blank_rings:
                     blank = self._leaf(".", Kind.SPACE, (self.rng.uniform(0.05, 0.35),) * 2)
                     yield Enclosure((blank, self._name(), blank))
                 else:

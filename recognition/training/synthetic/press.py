@@ -1,7 +1,7 @@
 """Turns out generated pages from fonts, texts and real exemplars."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
@@ -10,7 +10,7 @@ from PIL import ImageFont
 
 from mdc import signs
 from mdc.geometry import Box
-from recognition.engine.contract import REPEATS, Bytes
+from recognition.engine.contract import INK_QUADRAT, REPEATS, Bytes
 from recognition.training.synthetic.apparatus import LETTERING_SIZE, Pen
 from recognition.training.synthetic.drawings import DRAWINGS
 from recognition.training.synthetic.hands import Exemplar, Hand, Style
@@ -31,17 +31,27 @@ Exemplars = Mapping[str, Mapping[str, Sequence[Exemplar]]]  # By hand, then by c
 
 @dataclass(frozen=True)
 class TrainingPage:
-    """`ink` is at INK_QUADRAT, and the labels' boxes in quadrats. `known` is None where all is known."""
+    """The labels' boxes are in quadrats. `known` is None where all is known."""
 
     ink: Bytes
     labels: list[Label]
     areas: Bytes
     known: Bytes | None = None
+    quadrat: float = INK_QUADRAT  # Pixels of `ink`.
+
+
+def sign_fonts(data: Path) -> list[Path]:
+    return [path for path in sorted((data / "fonts").rglob("*.ttf")) if "NonCore" not in path.name]
 
 
 class Press:
     def __init__(
-        self, fonts: Sequence[Path], lettering: Sequence[Path], texts: Sequence[Source], exemplars: Exemplars
+        self,
+        fonts: Sequence[Path],
+        lettering: Sequence[Path],
+        texts: Sequence[Source],
+        exemplars: Exemplars,
+        only: Container[str] | None = None,
     ) -> None:
         self._typefaces = [Typeface(path) for path in fonts]
         self._lettering = [
@@ -52,6 +62,7 @@ class Press:
             code
             for code in sorted([*signs.basic(), *EXTENDED_CLASSES], key=signs.sort_key)
             if (code in REPEATS or not _NOT_ONE_SIGN.fullmatch(code))
+            and (only is None or code in only)
             and any(face.has(code) for face in self._typefaces)
         ]
         self._single = [code for code in self.codes if code not in REPEATS]
