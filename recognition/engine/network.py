@@ -9,12 +9,16 @@ from numpy.typing import NDArray
 from recognition.engine.contract import Floats
 
 
+def session(path: Path, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
+    options.enable_mem_pattern = False  # It would keep a block of memory for every size of input.
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
 class Network:
     def __init__(self, path: Path, threads: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
-        options.enable_mem_pattern = False  # It would keep a block of memory for every size of input.
-        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        self._session = session(path, threads)
         self.input_side: int | str = self._session.get_inputs()[0].shape[-1]  # A name, if any size will do.
         self.output_size: int = self._session.get_outputs()[0].shape[1]
 

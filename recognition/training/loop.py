@@ -122,10 +122,12 @@ def fit(network: nn.Module, loss_at: Callable[[int], Tensor], schedule: Schedule
     network.eval()
 
 
-def export(network: nn.Module, example: Tensor, free_axes: tuple[int, ...], path: Path) -> None:
-    """Write ONNX, without the source paths that the exporter notes on each node."""
-    free = [dict.fromkeys(free_axes, torch.export.Dim.DYNAMIC)]
-    program = torch.onnx.export(network.eval(), (example,), input_names=["input"], dynamic_shapes=free, verbose=False)
+def export(network: nn.Module, example: Tensor, free_axes: tuple[int, ...], path: Path, *others: Tensor) -> None:
+    """Write ONNX, without the source paths that the exporter notes on each node. `others` are inputs of fixed size."""
+    free = [dict.fromkeys(free_axes, torch.export.Dim.DYNAMIC), *(None for _ in others)]
+    program = torch.onnx.export(
+        network.eval(), (example, *others), input_names=["input"], dynamic_shapes=free, verbose=False
+    )
     for node in program.model.graph.all_nodes():
         node.metadata_props.clear()
     program.model.graph.metadata_props.clear()
