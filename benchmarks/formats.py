@@ -1,4 +1,4 @@
-"""Whether real Coffin Texts data fits: MdC that must round-trip, JSesh files, and citations that the models must hold."""
+"""Whether real data fits: MdC that must round-trip, JSesh files, and citations that the models must hold."""
 
 import csv
 import os

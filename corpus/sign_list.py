@@ -20,5 +20,5 @@ def signs_of(project_id: int) -> SignList:
 
 @lru_cache(maxsize=16)
 def _read(project_id: int, script: str, _count: int, _changed_at: datetime) -> SignList:
-    rows = Sign.objects.filter(project=project_id).values_list("code", "name", "character")
+    rows = Sign.objects.filter(project=project_id, is_removed=False).values_list("code", "name", "character")
     return SignList((OwnSign(*row) for row in rows), is_egyptian=script == Script.EGYPTIAN)

@@ -42,7 +42,7 @@ class Font:
         """Of one of Gardiner's signs."""
         return self.outline_of(signs.character(code))
 
-    __call__ = outline
+    __call__ = outline  # So that a font can be what `svg.render` draws with.
 
     def outline_of(self, char: str | None) -> Outline | None:
         if char is None or len(char) != 1:

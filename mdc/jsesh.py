@@ -15,6 +15,7 @@ from mdc.tree import NAME_CODE, Kind, Leaf, Node, Text, leaves, map_leaves, sign
 
 _BREAKS = ("!", "!!")
 _VERSE_POINTS = ("o", "O")
+_ESCAPED = re.compile(r'[\\"\[\]]')  # In small text.
 
 
 class JSeshError(ValueError):
@@ -128,10 +129,12 @@ def _spelt(leaf: Leaf, signs: SignList) -> Leaf:
         words = leaf.code if is_known else _small_text(f"‹{leaf.code}›")
     elif leaf.kind is Kind.NOTE and leaf.code != NAME_CODE:
         words = _small_text(leaf.code)
+    elif leaf.kind is Kind.LINE_NUMBER and _ESCAPED.search(leaf.code):
+        words = _small_text(leaf.code) + writer.LINE_MODIFIER
     else:
         return leaf
     return replace(leaf, kind=Kind.SPACE, code=words)  # Whose code the writer puts down as it stands.
 
 
 def _small_text(words: str) -> str:
-    return '"' + re.sub(r'[\\"\[\]]', r"\\\g<0>", words) + '"'
+    return '"' + _ESCAPED.sub(r"\\\g<0>", words) + '"'

@@ -13,6 +13,7 @@ from mdc.mnemonics import MNEMONICS
 from mdc.signs import UnknownSign
 
 MAX_CODE_LENGTH = 40
+MAX_CHARACTERS = 16  # A compound sign is several.
 # A hyphen separates codes, a slash the parts of an address, and guillemets enclose a code in MdC.
 _RESERVED = "-/‹›"
 
@@ -34,6 +35,19 @@ def own_code(typed: str) -> str:
     if not any(char.isalnum() for char in code):
         raise UnknownSign(code, "cannot be a code, as it has no letter or digit")
     return code
+
+
+def own_character(typed: str) -> str:
+    """A sign's character, typed as it is or as `U+12000`."""
+    points = re.sub(r"(?i)\b(?:U\+|0x)?(10[0-9A-F]{4}|[0-9A-F]{4,5})\b", lambda match: chr(int(match[1], 16)), typed)
+    character = "".join(points.split())
+    if len(character) > MAX_CHARACTERS or any(
+        char.isascii() or unicodedata.category(char) in ("Cc", "Cs") for char in character
+    ):
+        raise UnknownSign(
+            typed[:MAX_CODE_LENGTH], "is not a sign's character. Give the sign itself, or U+12000 or the like"
+        )
+    return character
 
 
 class SignList:
@@ -64,7 +78,9 @@ class SignList:
         if code in MNEMONICS:
             raise UnknownSign(code, f"is the mnemonic of {MNEMONICS[code]} in an Egyptian project")
         with suppress(UnknownSign):
-            return signs.canonical(code)
+            code = signs.canonical(code)
+        if code in signs.basic():
+            raise UnknownSign(code, "is one of Gardiner's signs, which an Egyptian project has already")
         return code
 
     def character(self, code: str) -> str | None:

@@ -97,9 +97,3 @@ def _descriptions() -> dict[str, str]:
         for row in rows
         if "unicode" in row and "desc" in row
     }
-
-
-def search(query: str) -> list[str]:
-    from mdc.sign_list import GARDINER
-
-    return GARDINER.search(query)

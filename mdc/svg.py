@@ -4,13 +4,14 @@ import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from hashlib import sha256
 from html import escape
 
 from mdc.font import Outline
 from mdc.geometry import Box, Facing, Layout
 from mdc.layout import Placed, Size, Typesetter
 from mdc.spans import PRINTED_BRACKETS
-from mdc.tree import Enclosure, Kind, Leaf, Mark, Node, Shaded
+from mdc.tree import Enclosure, Kind, Leaf, Mark, Node, Shaded, sign_codes
 
 UNIT = 1000  # SVG units to a quadrat.
 MARGIN = 0.12
@@ -23,13 +24,17 @@ _LETTER_WIDTH = 0.62  # Of its height.
 
 @dataclass(frozen=True, slots=True)
 class Picture:
-    """An image file that stands for a sign, with its size in quadrats."""
+    """A JPEG that stands for a sign, with its size in quadrats."""
 
     width: float
     height: float
-    media_type: str
     content: bytes
     turns: bool = True  # It faces left, and is mirrored in a text that faces right.
+
+    @property
+    def id(self) -> str:
+        """Made of its content, so that two drawings on one page cannot mix their pictures up."""
+        return "picture-" + sha256(self.content).hexdigest()[:16]
 
 
 Drawing = Outline | Picture
@@ -50,7 +55,7 @@ def render(
     flipped = facing is Facing.RIGHT
     leftwards = flipped != retrograde
     items = [Placed(item.node, item.box.mirrored(block.width)) if leftwards else item for item in block.items]
-    shapes = [*_shapes(items, draw, layout, flipped, leftwards), *_brackets(items, leftwards)]
+    shapes = [*_pictures(items, draw), *_shapes(items, draw, layout, flipped, leftwards), *_brackets(items, leftwards)]
     view = Box(0, 0, block.width, block.height).grown(MARGIN)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{_numbers(view.x1, view.y1, view.width, view.height)}" '
@@ -97,6 +102,15 @@ def _rect(box: Box, attributes: str) -> str:
     return f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="none" {attributes}/>'
 
 
+def _pictures(items: list[Placed], draw: Drawings) -> Iterator[str]:
+    """Each once, however often its sign comes. They are embedded, as an SVG shown as an image may load nothing."""
+    for picture in dict.fromkeys(draw(code) for code in sign_codes(i.node for i in items if isinstance(i.node, Leaf))):
+        if isinstance(picture, Picture):
+            width, height = _numbers(picture.width, picture.height).split()
+            address = f"data:image/jpeg;base64,{b64encode(picture.content).decode()}"
+            yield f'<defs><image id="{picture.id}" width="{width}" height="{height}" href="{address}"/></defs>'
+
+
 def _shapes(items: list[Placed], draw: Drawings, layout: Layout, flipped: bool, leftwards: bool) -> Iterator[str]:
     for item in items:
         match item.node:
@@ -128,9 +142,7 @@ def _picture(leaf: Leaf, box: Box, draw: Drawings, flipped: bool) -> str:
     turn = rotation(leaf)
     scale = box.height / (drawing.width if turn % 180 == 90 else drawing.height)
     if isinstance(drawing, Picture):
-        flipped, (width, height) = flipped and drawing.turns, _numbers(drawing.width, drawing.height).split()
-        address = f"data:{drawing.media_type};base64,{b64encode(drawing.content).decode()}"
-        shape = f'image width="{width}" height="{height}" href="{address}"'
+        flipped, shape = flipped and drawing.turns, f'use href="#{drawing.id}"'
     else:
         shape = f'path d="{drawing.path}"'
     across = -scale if flipped != ("\\" in leaf.modifiers) else scale

@@ -1,17 +1,23 @@
 """The MdC tree as it is stored: JSON in which a glyph is its id, and the glyph's row holds the rest."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Protocol
 
 from mdc.tree import Enclosure, Group, Join, Kind, Leaf, Mark, Node, Shaded, Text
-from transcription.models import Glyph
+
+
+class HasLeaf(Protocol):
+    """A glyph, or a lighter row that stands for one."""
+
+    @property
+    def leaf(self) -> Leaf: ...
 
 
 def dump(nodes: Iterable[Node]) -> list[Any]:
     return [_dumped(node) for node in nodes]
 
 
-def load(stored: Iterable[Any], glyphs: Mapping[int, Glyph]) -> Text:
+def load(stored: Iterable[Any], glyphs: Mapping[int, HasLeaf]) -> Text:
     return tuple(glyphs[item].leaf if isinstance(item, int) else _loaded(item, glyphs) for item in stored)
 
 
@@ -31,7 +37,7 @@ def _dumped(node: Node) -> Any:
             return {"shaded": node.quarters, "of": dump(node.children)}
 
 
-def _loaded(item: dict[str, Any], glyphs: Mapping[int, Glyph]) -> Node:
+def _loaded(item: dict[str, Any], glyphs: Mapping[int, HasLeaf]) -> Node:
     if "space" in item:
         return Leaf(item["space"], Kind.SPACE, frozenset(map(Mark, item["marks"])), tuple(item["modifiers"]))
     children = load(item["of"], glyphs)

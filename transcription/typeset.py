@@ -1,20 +1,17 @@
 """Texts as SVG, in a project's signs."""
 
-from django.conf import settings
-
-from mdc import font, svg
+from mdc import svg
 from mdc.geometry import Facing, Layout
 from mdc.tree import Text, sign_codes
 from transcription.models import Region
 from transcription.sign_list.drawings import drawings_of
 
 
-def typeset(text: Text, like: Region | None = None, quadrat_px: int = 52, *, project_id: int | None = None) -> str:
+def typeset(text: Text, like: Region | None = None, quadrat_px: int = 52, *, project_id: int) -> str:
     """Set as the region is, so that the two can be compared side by side."""
-    project_id = project_id or (like.project_id if like else None)
     return svg.render(
         text,
-        drawings_of(project_id, sign_codes(text)).get if project_id else font.load(settings.EXTRA_FONT),
+        drawings_of(project_id, sign_codes(text)).get,
         layout=Layout((like and like.layout) or Layout.LINE),
         facing=Facing((like and like.faces) or Facing.LEFT),
         retrograde=bool(like and like.retrograde),

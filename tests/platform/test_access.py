@@ -17,7 +17,7 @@ from scans.pyramid import thumbnail_path, tile_path
 from tests.platform.access import assert_open_to_exactly, names, names_in, outcome
 
 OWN_TESTS = {"healthz", "login", "logout", "first_account", "join", "new_password", "api:page-undo"}
-ANY_USER = {"home", "password", "create_sample", "sign_picture", "api:schema", "api:sign-list"}
+ANY_USER = {"home", "password", "create_sample", "api:schema"}
 LISTS = {"api:transcription-list", "api:project-list"}
 
 
@@ -133,7 +133,7 @@ def test_undo_is_for_ones_own_actions_and_only_while_one_may_edit(page, text, ed
 def test_routes_of_no_one_project_need_a_user_and_list_nothing_of_others(text, verify, outsider):
     verify(text)
     for name in ANY_USER | LISTS:
-        assert outcome(Client(), name, ["A1"] if name == "sign_picture" else [], None) == "sign in"
+        assert outcome(Client(), name, [], None) == "sign in"
     assert outsider.get("transcriptions/")["results"] == outsider.get("transcriptions/?text=working")["results"] == []
     assert [project["name"] for project in outsider.get("projects/")["results"]] == ["Pyramids"]
 

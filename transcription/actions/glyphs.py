@@ -7,7 +7,6 @@ from corpus.history import Act, action
 from corpus.models import Role
 from corpus.sign_list import signs_of
 from mdc.geometry import Box
-from mdc.sign_list import GARDINER
 from mdc.signs import UnknownSign
 from mdc.tree import LACUNA_CODE, NAME_CODE, UNREAD_NOTE, Kind, Mark
 from transcription.actions.regions import on_page
@@ -58,10 +57,10 @@ def delete_glyph(act: Act, glyph: Glyph, *, seen_version: int) -> int:
     return edit.save_text("edit")
 
 
-def code_for(kind: Kind, typed: str, project_id: int | None = None) -> str:
+def code_for(kind: Kind, typed: str, project_id: int) -> str:
     if kind is not Kind.SIGN:
         return {Kind.NAME: NAME_CODE, Kind.LACUNA: LACUNA_CODE}.get(kind) or typed or UNREAD_NOTE
     try:
-        return (signs_of(project_id) if project_id else GARDINER).canonical(typed)
+        return signs_of(project_id).canonical(typed)
     except UnknownSign as error:
         raise Refusal(str(error)) from error

@@ -21,7 +21,7 @@ def settle_sheet(
     Glyphs that somebody has seen to meanwhile are passed over. Returns how many were settled.
     """
     require(act.by, project.pk, Role.EDITOR)
-    true_code = true_code and code_for(Kind.SIGN, true_code)
+    true_code = true_code and code_for(Kind.SIGN, true_code.strip(), project.pk)
     shown = Glyph.objects.filter(project=project, pk__in=[*right, *wrong], transcription__is_deleted=False)
     settled = 0
     for transcription_id, rows in groupby(

@@ -2,7 +2,7 @@ from django.urls import path
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import SimpleRouter
 
-from transcription.api import changes, projects, signs, verified
+from transcription.api import changes, projects, verified
 from transcription.api.base import ProjectRouter
 from transcription.api.editing import glyphs, pages, texts
 
@@ -14,7 +14,6 @@ router.register("drafts", texts.Drafts, "draft")
 router.register("regions", texts.Regions, "region")
 router.register("comments", texts.Comments, "comment")
 router.register("glyphs", glyphs.Glyphs, "glyph")
-router.register("signs", signs.Signs, "sign")
 
 in_project = ProjectRouter()
 in_project.register("changes", changes.Changes, "change")

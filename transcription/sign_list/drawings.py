@@ -7,7 +7,7 @@ from io import BytesIO
 from pathlib import Path
 
 from django.conf import settings
-from django.db.models import Subquery
+from django.db.models import QuerySet, Subquery
 from PIL import Image, ImageOps
 
 from corpus.models import Sign
@@ -19,49 +19,59 @@ from mdc.tree import Kind
 from scans.crops import crop_jpeg
 from transcription.models import Glyph
 
-CROP_SIDE = 112  # Pixels: a quadrat on a dense screen.
+PICTURE_SIDE = 128  # Pixels: a quadrat on a dense screen.
+PICTURE_AREA = 0.8  # Square quadrats, unless that would make it too tall or too wide.
 
 
 def drawings_of(project_id: int, codes: Collection[str]) -> dict[str, Drawing]:
     """A code that has nothing to show is left out."""
-    signs, face = signs_of(project_id), font.load(settings.EXTRA_FONT)
+    signs, face, wanted = signs_of(project_id), font.load(settings.EXTRA_FONT), set(codes)
     drawings: dict[str, Drawing] = {}
-    if own := signs.own.keys() & codes:
+    if own := wanted & signs.own.keys():
         pictures = Sign.objects.filter(project=project_id, code__in=own, picture__isnull=False)
-        for code, png in pictures.values_list("code", "picture"):
-            drawings[code] = _picture(bytes(png or b""), turns=signs.is_egyptian)
-    for code in set(codes) - set(drawings):
+        for code, jpeg in pictures.values_list("code", "picture"):
+            drawings[code] = _picture(bytes(jpeg or b""), is_egyptian=signs.is_egyptian)
+    for code in wanted - drawings.keys():
         if outline := face.outline_of(signs.character(code)):
             drawings[code] = outline
-    for glyph in _first_reviewed(project_id, set(codes) - set(drawings)):
+    for glyph in _first_reviewed(project_id, wanted - drawings.keys()):
         assert glyph.region is not None
         page, mirrored = glyph.region.page, signs.is_egyptian and glyph.region.faces == Facing.RIGHT
         with suppress(OSError):  # Tiles are a cache, and come back when their page is next opened.
             jpeg = _crop(page.tiles_folder, (page.width, page.height), tuple(glyph.box or ()), mirrored)
-            drawings[glyph.code] = _picture(jpeg, turns=signs.is_egyptian)
+            drawings[glyph.code] = _picture(jpeg, is_egyptian=signs.is_egyptian)
     return drawings
 
 
-def _picture(content: bytes, *, turns: bool) -> Picture:
-    with Image.open(BytesIO(content)) as image:
-        longest = max(image.size)
-        return Picture(image.width / longest, image.height / longest, Image.MIME[image.format or ""], content, turns)
+def reviewed_signs(project_id: int) -> QuerySet[Glyph]:
+    return Glyph.objects.filter(
+        project=project_id, kind=Kind.SIGN, reviewed_by__isnull=False, is_deleted=False, transcription__is_deleted=False
+    )
+
+
+def small_jpeg(image: Image.Image) -> bytes:
+    file = BytesIO()
+    image.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
+    image.save(file, "JPEG", quality=82)
+    return file.getvalue()
+
+
+def _picture(jpeg: bytes, *, is_egyptian: bool) -> Picture:
+    """Only a hieroglyph is held to a square, and turns to face the start of its text."""
+    with Image.open(BytesIO(jpeg)) as image:
+        width, height = image.size
+    scale = min((PICTURE_AREA / (width * height)) ** 0.5, 1 / height, (1 if is_egyptian else 2) / width)
+    return Picture(width * scale, height * scale, jpeg, turns=is_egyptian)
 
 
 def _first_reviewed(project_id: int, codes: Collection[str]) -> list[Glyph]:
     """A subquery for each code stops at its first row, however common the sign is."""
-    reviewed = Glyph.objects.filter(
-        project=project_id, kind=Kind.SIGN, reviewed_by__isnull=False, is_deleted=False, box__isnull=False,
-        transcription__is_deleted=False,
-    ).order_by("id")  # fmt: skip
-    firsts = [Subquery(reviewed.filter(code=code).values("id")[:1]) for code in codes]
-    return list(Glyph.objects.filter(pk__in=firsts).select_related("region__page__upload"))
+    boxed = reviewed_signs(project_id).filter(box__isnull=False).order_by("id").values("id")
+    firsts = [Subquery(boxed.filter(code=code)[:1]) for code in codes]
+    return list(Glyph.objects.filter(pk__in=firsts).select_related("region__page__upload")) if codes else []
 
 
 @lru_cache(maxsize=2048)
 def _crop(folder: Path, page_size: tuple[int, int], box: tuple[int, int, int, int], mirrored: bool) -> bytes:
-    with Image.open(BytesIO(crop_jpeg(folder, page_size, box))) as crop:
-        crop.thumbnail((CROP_SIDE, CROP_SIDE))
-        file = BytesIO()
-        (ImageOps.mirror(crop) if mirrored else crop).save(file, "JPEG", quality=80)
-    return file.getvalue()
+    with Image.open(BytesIO(crop_jpeg(folder, page_size, box, 2 * PICTURE_SIDE))) as crop:
+        return small_jpeg(ImageOps.mirror(crop) if mirrored else crop)

@@ -10,9 +10,11 @@ from django.views.decorators.http import require_safe
 
 from corpus import access
 from corpus.models import Event, Member, Page
+from corpus.sign_list import signs_of
 from corpus.views.screens import cleaned, screen
-from mdc import signs
 from mdc.parser import parse
+from mdc.sign_list import SignList
+from mdc.signs import is_gardiner
 from transcription.api.history import phrase_of
 from transcription.models import Transcription
 from transcription.typeset import typeset
@@ -35,13 +37,14 @@ class Entry:
     event: Event
     wording: Event | None  # The event that changed its MdC, if one did.
     text: Transcription | None
+    signs: list[str]  # Before and after, if the action changed a sign's code.
 
-    @property
-    def signs(self) -> list[str]:
-        """The sign before and after, if the action changed one sign to another."""
-        before, after = self.event.before or {}, self.event.after or {}
-        codes = [side["code"] for side in (before, after) if "code" in side and "kind" not in side]
-        return [code for code in codes if signs.character(code)]
+
+def _signs(event: Event, known: SignList) -> list[str]:
+    """An event has the glyph's kind only if that changed, so otherwise a note is told from a sign by its words."""
+    sides = [side for side in (event.before, event.after) if side and "code" in side]
+    codes = [side["code"] for side in sides if side.get("kind", "sign") == "sign"]
+    return [code for code in codes if code in known.own or is_gardiner(code)]
 
 
 @require_safe
@@ -62,12 +65,12 @@ def history(request: HttpRequest, pk: int) -> HttpResponse:
     texts = Transcription.objects.select_related("section", "copy__witness").in_bulk(
         {event.transcription_id for event in shown}
     )
-    entries = []
+    entries, known = [], signs_of(pk)
     for (_, text_id), group in groupby(shown, lambda event: (event.action_id, event.transcription_id)):
         own = list(group)
         main = next((event for event in own if event.verb != "edit"), own[0])
         wording = next((event for event in own if "mdc" in (event.after or {})), None)
-        entries.append(Entry(phrase_of(main), main, wording, texts.get(text_id)))
+        entries.append(Entry(phrase_of(main), main, wording, texts.get(text_id), _signs(main, known)))
     older = shown[-1].pk if len(shown) == EVENTS_SHOWN else None
     return screen(request, "history.html", project, subject=subject, entries=entries, older=older)
 
@@ -79,4 +82,4 @@ def wording_picture(request: HttpRequest, pk: int, side: str) -> HttpResponse:
     fields = {"before": event.before, "after": event.after}.get(side) or {}
     if "mdc" not in fields:
         raise Http404
-    return HttpResponse(typeset(parse(fields["mdc"]), quadrat_px=28), "image/svg+xml")
+    return HttpResponse(typeset(parse(fields["mdc"]), quadrat_px=28, project_id=event.project_id), "image/svg+xml")

@@ -9,10 +9,15 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-/** Draws a sign in the colour of the text, by using its picture as a mask. */
+export const isEgyptian = () => $("#own-sign").dataset.script === "egyptian";
+// Codes that have a reviewed crop. A browser keeps an image while the page is open, so theirs get another address.
+export const cropped = new Set();
+
+/** Shows a sign as the project draws it. Only hieroglyphs turn to face as their text does. */
 export function paint(picture, code, faces) {
-  picture.style.maskImage = `url("/signs/${encodeURIComponent(code)}.svg")`;
-  picture.classList.toggle("mirrored", faces === "right");
+  const address = `${$("#own-sign").dataset.pictures}${encodeURIComponent(code)}.svg${cropped.has(code) ? "?cropped" : ""}`;
+  picture.style.backgroundImage = `url("${address}")`;
+  picture.classList.toggle("mirrored", faces === "right" && isEgyptian());
   return picture;
 }
 

@@ -6,16 +6,19 @@ import { onChange, outbox, selectedGlyph, state, writeText } from "./store.js";
 
 const SHOWN = ["code", "marks", "attestation", "transliteration", "translation", "text"];
 
-function value(name, side) {
+const kindOf = ({ subject_id: id }) => state.draft?.glyphs.find((glyph) => glyph.id === id)?.kind;
+
+function value(name, side, event) {
   const text = String(side[name]) || "nothing";
-  return name === "code" && /^[A-Z]\w*\d/.test(text) && (side.kind ?? "sign") === "sign" ? [picture(text), ` ${text}`] : [text];
+  return name === "code" && (side.kind ?? kindOf(event)) === "sign" ? [picture(text), ` ${text}`] : [text];
 }
 
 /** One action's events, as one line. */
 function entry(events) {
-  const { phrase, by, at, before, after } = events.find((event) => event.verb !== "edit") ?? events[0];
+  const main = events.find((event) => event.verb !== "edit") ?? events[0];
+  const { phrase, by, at, before, after } = main;
   const name = SHOWN.find((each) => each in after);
-  const change = name ? [": ", ...(before?.[name]?.length ? [...value(name, before), " → "] : []), ...value(name, after)] : [];
+  const change = name ? [": ", ...(before?.[name]?.length ? [...value(name, before, main), " → "] : []), ...value(name, after, main)] : [];
   const item = element("li", {}, phrase, ...change, credit(by ?? "The machine", at));
   const wording = events.find((event) => "mdc" in event.after);
   if (wording) {

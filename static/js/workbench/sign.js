@@ -2,9 +2,9 @@
 
 import { request } from "./api.js";
 import { adding } from "./boxes.js";
-import { $, $$, element, fill, paint, picture } from "./dom.js";
+import { $, $$, cropped, element, fill, isEgyptian, paint, picture } from "./dom.js";
 import { cropUrl, drawBox } from "./map.js";
-import { onChange, regionHere, selectedGlyph, state, update, write, writeGlyph, writeText } from "./store.js";
+import { onChange, outbox, regionHere, selectedGlyph, state, update, write, writeGlyph, writeText } from "./store.js";
 
 const KINDS = { name: "The owner’s name", lacuna: "Lacuna", line_number: "Line number", note: "Note" };
 const WORDED = ["note", "line_number"];
@@ -69,10 +69,14 @@ onChange(() => {
   const glyph = selectedGlyph();
   const look = JSON.stringify(glyph);
   $("#sign").hidden = !glyph;
-  if (!glyph || look === shown.look) return;
+  if (!glyph) return;
+  if (!outbox.pending.length && state.draft.svg.includes("<image")) {
+    for (const { code, box, reviewed_by: reviewer } of state.draft.glyphs) if (box && reviewer) cropped.add(code);
+  }
   const isSign = glyph.kind === "sign";
   $("#sign-picture").hidden = !isSign;
   if (isSign) paint($("#sign-picture"), glyph.code, facing());
+  if (look === shown.look) return;
   $("#sign-code").textContent = labelOf(glyph);
   $("#sign-state").textContent = standing(glyph);
   $("#candidates").replaceChildren(
@@ -91,9 +95,15 @@ onChange(() => {
 
 let isInserting = false;
 
-export function find({ inserting }) {
+function prompted(inserting) {
   isInserting = inserting;
-  picker.query.placeholder = `${inserting ? "A sign to put after this one" : "Another sign"}: code, mnemonic, group or description`;
+  picker.query.placeholder = `${inserting ? "A sign to put after this one" : "Another sign"}: ${isEgyptian() ? "code, mnemonic, group or description" : "code or name"}`;
+}
+
+prompted(false);
+
+export function find({ inserting }) {
+  prompted(inserting);
   picker.query.focus();
 }
 
@@ -103,16 +113,25 @@ function take(code, search) {
   else if (search) change("relabel", { code, search }, {}, `Read it as ${code}`);
   else relabel(code);
   picker.reset();
-  find({ inserting: false });
+  prompted(false);
   $("#typeset").focus();
+}
+
+function offerAsNew(code) {
+  const onclick = () => {
+    picker.reset();
+    $("#own-sign").dispatchEvent(new CustomEvent("offered", { detail: code }));
+  };
+  return element("button", { type: "button", className: "new", onclick }, `Add “${code}” to the sign list`);
 }
 
 picker.onreset = () => $("#found").replaceChildren();
 picker.oninput = async () => {
   const query = picker.query.value;
-  const found = await request(`signs/?q=${encodeURIComponent(query)}`).catch(() => []);
+  const found = await request(`projects/${state.project}/signs/search/?q=${encodeURIComponent(query)}`).catch(() => []);
   if (query !== picker.query.value) return;
   $("#found").replaceChildren(...found.map(({ code, mnemonics, description }) => choice(code, [mnemonics[0] ?? ""], { title: description, onclick: () => take(code, false) })));
+  if (query.trim() && !isInserting && !found.some(({ code }) => code === query.trim()) && !(isEgyptian() && found.length)) $("#found").append(offerAsNew(query.trim()));
 };
 picker.onsubmit = (event) => {
   event.preventDefault();
