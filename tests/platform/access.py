@@ -21,7 +21,9 @@ def outcome(client, name, arguments, body):
         transaction.set_rollback(True)
     if response.status_code == 401 or response.get("Location", "").startswith("/sign-in/"):
         return "sign in"
-    return {200: "allowed", 302: "allowed", 403: "refused", 404: "hidden"}.get(response.status_code, response)
+    if response.status_code in (200, 201, 202, 204, 302):
+        return "allowed"
+    return {403: "refused", 404: "hidden"}.get(response.status_code, response)
 
 
 def names(patterns, prefix=""):

@@ -39,7 +39,7 @@ class Person:
     def post(self, path, expect=200, **body):
         response = self.client.post(f"/api/v1/{path}/", {"action": str(uuid4()), **body}, "application/json")
         assert response.status_code == expect, response.content
-        return response.json() if expect == 200 else response.json()["error"]
+        return response.json() if expect < 300 else response.json()["error"]
 
     def draft(self, text):
         return self.get(f"drafts/{text['id']}/")

@@ -28,7 +28,7 @@ UNDONE = {
 }  # fmt: skip
 ROWS: dict[str, type[Glyph | Region | Comment]] = {"glyph": Glyph, "region": Region, "comment": Comment}
 WORKFLOW = ("submit", "verify", "send_back", "withdraw")
-RESTORED = ("box", "kind", "code", "marks", "modifiers", "footnote")
+RESTORED = ("box", "outline", "kind", "code", "marks", "modifiers", "footnote")
 
 
 @action
