@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from corpus import jobs
 from corpus.access import require
 from corpus.actions.people import lock_project
+from corpus.errors import Refusal
 from corpus.history import Act, action
 from corpus.models import Job
 from imports import actions
@@ -68,5 +69,8 @@ def finish(row: Import, report: Report, plan: Plan | None) -> dict[str, Any]:
 def _apply(act: Act, row: Import, plan: Plan) -> int:
     require(act.by, row.project_id, IMPORTERS[row.kind].role)
     lock_project(row.project_id)
-    plan.apply(act)
+    try:
+        plan.apply(act)
+    except IntegrityError as error:
+        raise Refusal("Somebody has added some of the same things meanwhile. Check the import again.") from error
     return row.project_id

@@ -26,9 +26,17 @@ class Numbering:
 
 
 @action
-def create_edition(act: Act, project: Project, title: str, volume: str = "") -> int:
+def create_edition(act: Act, project: Project, title: str, **details: str) -> int:
+    """The details are its volume and source."""
     require(act.by, project.pk, Role.EDITOR)
-    return act.created("create", Edition.objects.create(project=project, title=title, volume=volume), "title", "volume")
+    edition = Edition.objects.create(project=project, title=title, **details)
+    return act.created("create", edition, "title", "volume", "source")
+
+
+def edition_called(act: Act, project: Project, title: str, volume: str = "") -> Edition:
+    """Within an action that holds the project's lock. It is made if there is none."""
+    editions = Edition.objects.filter(project=project, title=title, volume=volume)
+    return editions.first() or editions.get(pk=create_edition(act, project, title, volume=volume))
 
 
 def upload_files(act: Act, edition: Edition, files: Sequence["File[bytes]"], numbering: Numbering) -> list[str]:
@@ -52,16 +60,18 @@ def upload_files(act: Act, edition: Edition, files: Sequence["File[bytes]"], num
         known.add(upload.sha256)
         upload.file.save(upload.name, file, save=False)
         uploads.append(upload)
-    _add_uploads(act, edition, uploads, numbering)
+    if uploads:
+        uploads[0].first_number, uploads[0].unnumbered_leaves = numbering.first_number, numbering.unnumbered_leaves
+    add_uploads(act, edition, uploads)
     return repeats
 
 
 @action
-def _add_uploads(act: Act, edition: Edition, uploads: list[Upload], numbering: Numbering) -> int:
+def add_uploads(act: Act, edition: Edition, uploads: Sequence[Upload]) -> int:
+    """Their files are stored already. One whose content the edition has is passed over, and stays unsaved."""
     known = set(_locked(edition).uploads.values_list("sha256", flat=True))
-    for index, upload in enumerate(upload for upload in uploads if upload.sha256 not in known):
-        if index == 0:
-            upload.first_number, upload.unnumbered_leaves = numbering.first_number, numbering.unnumbered_leaves
+    for upload in (upload for upload in uploads if upload.sha256 not in known):
+        known.add(upload.sha256)
         upload.save()
         act.created("upload", upload, "name", "sha256", "first_number", "unnumbered_leaves")
         jobs.enqueue(OPEN_UPLOAD, edition.project_id, Queue.BULK, upload=upload)
@@ -87,9 +97,9 @@ def finish_import(act: Act, page: Page, width: int, height: int) -> int:
 
 
 @action
-def describe_edition(act: Act, edition: Edition, title: str, volume: str) -> int:
+def describe_edition(act: Act, edition: Edition, **details: str) -> int:
     require(act.by, edition.project_id, Role.EDITOR)
-    return act.change("describe", _locked(edition), title=title, volume=volume)
+    return act.change("describe", _locked(edition), **details)
 
 
 @action

@@ -4,7 +4,7 @@ from importlib import import_module
 
 from imports.importer import Importer
 
-_MODULES: tuple[str, ...] = ("sign_list", "unikemet")
+_MODULES = ("lines", "witnesses", "spells", "ocr", "jsesh", "iiif", "sign_list", "unikemet")
 
 IMPORTERS: dict[str, Importer] = {
     importer.name: importer for importer in (import_module(f"{__name__}.{name}").IMPORTER for name in _MODULES)

@@ -1,14 +1,16 @@
 """The files that somebody has brought, with zip archives unpacked."""
 
+import math
+import re
 import shutil
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from charset_normalizer import from_bytes
 from django.conf import settings
@@ -21,6 +23,7 @@ MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_READ_BYTES = 256 * 2**20  # Of a file that is read into memory. The whole corpus as CSV has about 50 MB.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # What spreadsheets and Notepad write.
 
+_UTF8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|[\xe1\xe2\xea\xf0][\x80-\xbf]{2}")
 _CLUTTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
 _OFFICE_MARKS = {"[Content_Types].xml", "mimetype"}  # A document that is itself a zip archive has one of these.
 
@@ -56,9 +59,14 @@ class Source:
         return self.path.read_bytes()
 
     def read_text(self) -> str:
-        reading = from_bytes(self.read_bytes(), cp_isolation=ENCODINGS, threshold=10).best()
+        """In the first of the ENCODINGS that fits. How like a language the result is says nothing of transliteration."""
+        data = self.read_bytes()
+        readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+        reading = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
         if reading is None or "\0" in (text := str(reading)):
-            raise self.refusal("This is not a text file. If it is a table, save it as xlsx or as CSV in UTF-8.")
+            raise self.refusal("This is not a text file that Medu reads. Save a table as xlsx, or as CSV in UTF-8.")
+        if reading.encoding == "cp1252" and _UTF8_LETTER.search(data):
+            raise self.refusal("Only a part of this file is in UTF-8. Open it, check its letters, and save it again.")
         return text
 
 
@@ -78,7 +86,7 @@ def unpacked(brought: Iterable[Source]) -> Iterator[list[Source]]:
                     sources.append(source)
                     continue
                 for member in archive.infolist():
-                    name = member.filename.replace("\\", "/")
+                    name = _name_of(member)
                     if name.endswith("/") or is_clutter(name.replace("../", "")):
                         continue
                     sources.append(Source(name, next(paths)))
@@ -103,6 +111,13 @@ def opened_archive(source: Source, most_bytes: int) -> Iterator[ZipFile]:
             yield archive
     except (BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError) as error:
         raise source.refusal("The file is damaged or incomplete. Copy or save it again.") from error
+
+
+def _name_of(member: ZipInfo) -> str:
+    name = member.filename
+    with suppress(UnicodeError):  # macOS writes names in UTF-8 without saying so.
+        name = name.encode("cp437").decode()
+    return name.replace("\\", "/")
 
 
 def is_clutter(name: str) -> bool:

@@ -72,6 +72,17 @@ def discard_region(act: Act, region: Region, *, seen_version: int) -> int:
 
 
 @action
+def discard_unplaced(act: Act, transcription_id: int, *, seen_version: int) -> int:
+    """For a text that was imported, and has no region to be discarded with."""
+    edit = Edit(act, transcription_id, Role.EDITOR, seen_version)
+    if edit.regions:
+        raise Refusal("This text is on a page. Discard its region there.")
+    if edit.transcription.published_id:
+        raise Refusal(f"{edit.transcription} has been verified. A reviewer must withdraw it first.")
+    return edit.save("remove", is_deleted=True)
+
+
+@action
 def recut(act: Act, page: Page, boxes: Mapping[int, Box], seen: Mapping[int, int]) -> int:
     """Give several of a page's regions new boxes, as dragging the cut between two sections does."""
     for region in page.regions.filter(pk__in=boxes).order_by("transcription_id"):

@@ -8,9 +8,8 @@ from corpus.errors import Refusal
 from corpus.history import Act, Fields, action
 from corpus.models import Role
 from corpus.sign_list import signs_of
-from mdc.errors import MdCError
-from mdc.sign_list import GARDINER
-from mdc.tree import Kind, Leaf, Text, leaves, map_leaves
+from mdc.errors import MAX_NESTING, MdCError
+from mdc.tree import Kind, Leaf, Text, depth, leaves, map_leaves
 from mdc.typed import read_typed
 from transcription.actions.workflow import publish
 from transcription.editing import Edit, leaf_fields
@@ -21,21 +20,27 @@ MAX_GLYPHS = 5_000
 FURTHEST_MOVE = 4  # Places. Further than that, the same code is likelier to be another sign than the same one.
 
 
-def parse_typed(source: str, project_id: int | None = None) -> Text:
+def parse_typed(source: str, project_id: int) -> Text:
     """MdC, or the script's own characters."""
     try:
-        return read_typed(source, signs_of(project_id) if project_id else GARDINER)
+        return read_typed(source, signs_of(project_id))
     except MdCError as error:
         raise Refusal(str(error), position=error.position) from error
 
 
+def check_size(text: Text) -> None:
+    if sum(leaf.kind is not Kind.SPACE for leaf in leaves(text)) > MAX_GLYPHS:
+        raise Refusal(f"A transcription may have at most {MAX_GLYPHS:,} signs. Divide the section.")
+    if depth(text) > MAX_NESTING // 2:
+        raise Refusal(f"Groups may be nested at most {MAX_NESTING // 2} deep.")
+
+
 @action
-def retype(act: Act, transcription_id: int, source: str, *, seen_version: int) -> int:
+def retype(act: Act, transcription_id: int, source: str, *, seen_version: int | None) -> int:
     """Replace the text. Glyphs that stay keep their boxes and history, and one typed over keeps its box."""
     text = parse_typed(source, Transcription.objects.values_list("project", flat=True).get(pk=transcription_id))
     typed = [leaf for leaf in leaves(text) if leaf.kind is not Kind.SPACE]
-    if len(typed) > MAX_GLYPHS:
-        raise Refusal(f"A transcription may have at most {MAX_GLYPHS:,} signs. Divide the section.")
+    check_size(text)
     edit = Edit(act, transcription_id, Role.EDITOR, seen_version)
     present = [edit.glyphs[leaf.ref] for leaf in leaves(edit.text) if leaf.ref is not None]
     matched = _matched(present, typed)
@@ -76,7 +81,7 @@ def _matched(present: list[Glyph], typed: list[Leaf]) -> dict[int, Glyph]:
 
 
 @action
-def attest(act: Act, transcription_id: int, attestation: Attestation, *, seen_version: int) -> int:
+def attest(act: Act, transcription_id: int, attestation: Attestation, *, seen_version: int | None) -> int:
     return Edit(act, transcription_id, Role.EDITOR, seen_version).save_text("attest", attestation=attestation)
 
 
@@ -86,6 +91,19 @@ def gloss(act: Act, transcription_id: int, transliteration: str, translation: st
     edit = Edit(act, transcription_id, Role.EDITOR, seen_version)
     values = {"transliteration": transliteration, "translation": translation}
     return edit.save("gloss", **values | published_glosses(edit.transcription, values))
+
+
+@action
+def reword(act: Act, pk: int, version: int, mdc: str, attestation: str, **glosses: str) -> int:
+    """Whichever of its signs, attestation and glosses differ, as one action."""
+    was = Edit(act, pk, Role.EDITOR, version).transcription
+    if any(glosses[name] != getattr(was, name) for name in GLOSSES):
+        gloss(act, pk, *(glosses[name] for name in GLOSSES), seen_version=version)
+    if mdc != was.mdc:
+        retype(act, pk, mdc, seen_version=None)
+    if attestation != was.attestation:
+        attest(act, pk, Attestation(attestation), seen_version=None)
+    return pk
 
 
 def published_glosses(transcription: Transcription, values: Fields) -> Fields:

@@ -68,7 +68,7 @@ class Drafts(Endpoints):
     def preview(self, request: Request, pk: int) -> Response:
         """Typeset a text as this transcription would be, and save nothing."""
         draft = self.get_object()
-        typed = text.parse_typed(checked(requests.Preview, request)["mdc"])
+        typed = text.parse_typed(checked(requests.Preview, request)["mdc"], draft.project_id)
         region = draft.regions.filter(is_deleted=False).first()
         return Response({"svg": typeset(typed, region, project_id=draft.project_id)})
 

@@ -1,0 +1,1 @@
+"""Aligning a typed text to its regions."""
