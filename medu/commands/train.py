@@ -1,12 +1,15 @@
 """`medu train`."""
 
 import logging
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 from pathlib import Path
 
-METHODS = ("medu", "deep-mml", "cnn-end2end", "trad-ml", "small-cnn")
+from recognition.training import pretrained
+
+METHODS = ("medu", "deep-mml", "cnn-end2end", "trad-ml", "small-cnn", "vit")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,6 +20,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--segmentation", choices=("medu", "paper"), default="medu")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--effort", type=float, default=1.0, help="a share of the usual number of steps")
+    vit = parser.add_argument_group("for --method vit", "WEIGHTS is a name on Hugging Face, or a folder")
+    vit.add_argument("--vit", metavar="WEIGHTS", default=pretrained.VIT, help="default: %(default)s")
+    vit.add_argument("--masks", action="store_true", help="lift each sign off its background with SAM2")
+    vit.add_argument("--sam2", metavar="WEIGHTS", help=f"implies --masks; default: MEDU_SAM2, or {pretrained.SAM2}")
+    vit.add_argument("--morphology", action="store_true", help="implies --masks; SAM2 sees black and white")
     parser.add_argument(
         "--from-scratch",
         metavar="LATIN_FONTS",
@@ -32,13 +40,20 @@ def run(options: Namespace) -> int:
     from recognition.engine.model import Model
     from recognition.training import labelled, methods
 
+    masks = options.masks or options.sam2 or options.morphology
+    sam2 = options.sam2 or os.environ.get("MEDU_SAM2") or pretrained.SAM2
+    choice = pretrained.Choice(options.vit, sam2 if masks else None, options.morphology)
+    if options.method != "vit" and choice != pretrained.Choice():
+        sys.exit("medu train: --vit, --masks, --sam2 and --morphology are for --method vit.")
+    if options.method == "vit" and not pretrained.has_extra():
+        sys.exit('medu train: this needs an extra. Use `./run train`, or in the checkout: pip install ".[surfaces]"')
     if (options.from_scratch or options.method != "medu") and find_spec("torch") is None:
         sys.exit('medu train: this needs torch. Use `./run train`, or in the checkout: pip install ".[train]"')
     if Model(options.output).exists() and not options.from_scratch:
         sys.exit(f"medu train: {options.output} already holds a model. Name another folder.")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("recognition").setLevel(logging.INFO)
-    how = methods.Run(options.output, Source(options.source), options.seed, options.effort)
+    how = methods.Run(options.output, Source(options.source), options.seed, options.effort, choice)
     try:
         if options.from_scratch and how.source is Source.PHOTO:
             _rebuild_for_photographs(options)

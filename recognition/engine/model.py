@@ -12,6 +12,7 @@ from recognition.engine import components, detector
 from recognition.engine.contract import JUNK, Bytes, Floats, Source
 from recognition.engine.detector import Segmenter
 from recognition.engine.ink import ink_of
+from recognition.engine.masks import MASKS_FOLDER, Masker
 from recognition.engine.network import Network
 from recognition.engine.relief import relief_of
 
@@ -79,6 +80,12 @@ class Model:
     @cached_property
     def embedder(self) -> Network:
         return Network(self.folder / EMBEDDER_FILE, self._threads)
+
+    @cached_property
+    def masker(self) -> Masker | None:
+        """For an embedder that has learnt signs without their background."""
+        folder = self.folder / MASKS_FOLDER
+        return Masker.load(folder, self._threads) if folder.is_dir() else None
 
     @cached_property
     def table(self) -> SignTable:

@@ -1,6 +1,7 @@
 """Names signs: an embedding for each, the nearest prototypes by cosine, and the neighbours as a tie-breaker."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +42,9 @@ class Shortlists(NamedTuple):
 
 def crops(model: Model, ink: Bytes, boxes: Sequence[Box], *, mirror: bool, quadrat: float = INK_QUADRAT) -> Bytes:
     """The embedder's input. Networks know signs that face left, so one that faces right is mirrored."""
-    return np.stack([cut(ink, box, quadrat, int(model.embedder.input_side), mirror=mirror) for box in boxes])
+    signs = [sign[:2] for sign in model.masker.isolated(ink, boxes, quadrat)] if model.masker else None
+    side = int(model.embedder.input_side)
+    return np.stack([cut(own, box, quadrat, side, mirror=mirror) for own, box in signs or zip(repeat(ink), boxes)])
 
 
 def embed(model: Model, ink: Bytes, boxes: Sequence[Box], *, mirror: bool, quadrat: float = INK_QUADRAT) -> Floats:

@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -14,6 +14,7 @@ from recognition.engine.contract import FRANKEN_CROP, JUNK, PAPER_CROP_SIZE, Sou
 from recognition.engine.model import DETECTOR_FILE, EMBEDDER_FILE, SOURCE_FILE, TABLE_FILE, Model, SignTable
 from recognition.training import labelled, table
 from recognition.training.calibration import calibrated
+from recognition.training.pretrained import Choice
 from recognition.training.synthetic.press import TrainingPage
 
 SEEN_FILE = "pages-seen.json"
@@ -28,6 +29,7 @@ class Run:
     source: Source = Source.FACSIMILE
     seed: int = 0
     effort: float = 1
+    choice: Choice = field(default_factory=Choice)  # For the method "vit".
 
     def steps(self, usual: int) -> int:
         return max(round(usual * self.effort), 1)
@@ -112,8 +114,15 @@ def _published(method: str, training: list[TrainingPage], validation: list[Train
     return table.without_priors(seen.codes, prototypes)
 
 
+def _vit(training: list[TrainingPage], _validation: list[TrainingPage], run: Run) -> SignTable:
+    from recognition.training.pretrained import vit  # Only the extra `surfaces` has what it needs.
+
+    return table.without_priors(*vit.train(training, run.output, seed=run.seed, effort=run.effort, choice=run.choice))
+
+
 # Each writes its embedder into the run's folder, and returns its table.
 METHODS: dict[str, Callable[[list[TrainingPage], list[TrainingPage], Run], SignTable]] = {
     "medu": _with_prototypes,
     **{name: partial(_published, name) for name in ("deep-mml", "cnn-end2end", "trad-ml", "small-cnn")},
+    "vit": _vit,
 }

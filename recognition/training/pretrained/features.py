@@ -10,10 +10,12 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from mdc.tree import UNREAD_NOTE
-from recognition.engine.contract import PAPER_CROP_SIZE, Floats
-from recognition.engine.model import DETECTOR_FILE, EMBEDDER_FILE, SHIPPED, TABLE_FILE, Model, SignTable
+from recognition.engine.contract import PAPER_CROP_SIZE, Floats, Source
+from recognition.engine.model import DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE, Model
+from recognition.training.methods import note_source
 from recognition.training.pretrained.resnet import Graph, add_resnet
 from recognition.training.pretrained.weights import WEIGHTS_FILE, BadWeights, folder_of
+from recognition.training.table import without_priors
 
 RESNET = "timm/resnet18.a1_in1k"
 STAGES = 2  # Of four. Later ones know more of ImageNet's objects, and less of shape.
@@ -21,7 +23,7 @@ GRID = 6  # Cells each way, once the second stage's maps of a crop are pooled.
 SIZE = 512
 
 
-def make_model(output: Path, weights: str = RESNET) -> Model:
+def make_model(output: Path, weights: str = RESNET, source: Source = Source.FACSIMILE) -> Model:
     """It finds signs with the shipped detector and tells which are alike, but names none. Raises BadWeights."""
     try:
         embedder = _embedder(load_file(folder_of(weights) / WEIGHTS_FILE))
@@ -29,11 +31,10 @@ def make_model(output: Path, weights: str = RESNET) -> Model:
         raise BadWeights(f"{weights} is not a ResNet in timm's layout, as {RESNET} is.") from error
     output.mkdir(parents=True, exist_ok=True)
     onnx.save(embedder, output / EMBEDDER_FILE)
-    shutil.copyfile(SHIPPED / DETECTOR_FILE, output / DETECTOR_FILE)
+    note_source(output, source)
+    shutil.copyfile(Model.shipped(source).folder / DETECTOR_FILE, output / DETECTOR_FILE)
     # The table comes last, as it is what makes the folder a model.
-    nothing = np.zeros((1, 1), np.float32)
-    unread = np.zeros((1, 1, SIZE), np.float32)
-    SignTable(np.array([UNREAD_NOTE]), unread, nothing[0], nothing, np.array(1, np.float32)).save(output / TABLE_FILE)
+    without_priors([UNREAD_NOTE], np.zeros((1, SIZE), np.float32)).save(output / TABLE_FILE)
     return Model(output)
 
 
