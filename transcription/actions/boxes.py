@@ -40,7 +40,7 @@ def split_box(act: Act, glyph: Glyph, *, across: bool, seen_version: int) -> int
     """In halves: side by side if `across`, or else one above the other."""
     edit = Edit(act, glyph.transcription_id, Role.EDITOR)
     glyph = edit.glyph(glyph.pk, seen_version)
-    box = _box_of(glyph)
+    box = box_of(glyph)
     (x1, y1, x2, y2), (x, y) = box, box.centre
     first, second = (Box(x1, y1, x, y2), Box(x, y1, x2, y2)) if across else (Box(x1, y1, x2, y), Box(x1, y, x2, y2))
     _set_box(edit, glyph, first, None)
@@ -54,13 +54,13 @@ def merge_boxes(act: Act, glyph: Glyph, other_id: int, *, seen_version: int, oth
     glyph, other = edit.glyph(glyph.pk, seen_version), edit.glyph(other_id, other_version)
     if other == glyph or other.region_id != glyph.region_id:
         raise Refusal("Only two signs of one region can be merged.")
-    _set_box(edit, glyph, Box.around([_box_of(glyph), _box_of(other)]), None)
+    _set_box(edit, glyph, Box.around([box_of(glyph), box_of(other)]), None)
     edit.delete([other])
     _name(edit, [glyph])
     return edit.save_text("edit")
 
 
-def _box_of(glyph: Glyph) -> Box:
+def box_of(glyph: Glyph) -> Box:
     if not glyph.box:
         raise Refusal(f"{glyph} was typed, and has no box.")
     return Box(*glyph.box)
@@ -68,7 +68,8 @@ def _box_of(glyph: Glyph) -> Box:
 
 def _set_box(edit: Edit, glyph: Glyph, box: Box, reviewed_by_id: int | None) -> None:
     edges = on_page(edit.region(glyph.region_id or 0).page, box, SMALLEST_SIDE)
-    edit.act.change("box", glyph, box=edges, reviewed_by_id=reviewed_by_id, version=glyph.version + 1)
+    outline = glyph.outline if edges == glyph.box else None
+    edit.act.change("box", glyph, box=edges, outline=outline, reviewed_by_id=reviewed_by_id, version=glyph.version + 1)
 
 
 def _name(edit: Edit, glyphs: Iterable[Glyph]) -> None:

@@ -10,7 +10,7 @@ let nudge = null;
 export const nudged = (glyph) => (nudge?.glyph.id === glyph.id ? nudge.box : glyph.box);
 
 export function moveBox(glyph, box) {
-  writeGlyph("box", glyph, { box }, { box, reviewed_by: glyph.reviewed_by }, "Move its box").then(expectReading);
+  writeGlyph("box", glyph, { box }, { box, outline: null, reviewed_by: glyph.reviewed_by }, "Move its box").then(expectReading);
 }
 
 /** Moves the selected box by a step, or with `resize` only its right or bottom edge. */
