@@ -9,7 +9,7 @@ from pathlib import Path
 import django
 from django.core.management import call_command
 
-from benchmarks import jsesh_files
+from benchmarks import jsesh_files, sign_lists
 from benchmarks.figures import Figure, in_folder
 from mdc.from_unicode import from_unicode
 from mdc.parser import parse
@@ -39,6 +39,7 @@ def measure(data: Path) -> Iterator[Figure]:
         "changed by Unicode and back", sum(from_unicode(to_unicode(parse(s))) != parse(s) for s in strings), at_most=0
     )
     yield from jsesh_files.measure(data)
+    yield from sign_lists.measure(data)
     classes = {code for row in _rows(data / "signs" / "paper_table4_resolved.csv") for code in row["code"].split("+")}
     typefaces = [Typeface(path) for path in (data / "fonts").rglob("*.ttf")]
     lacking = [code for code in classes - set(Model().table.index) if any(face.has(code) for face in typefaces)]
