@@ -36,7 +36,6 @@ urlpatterns = [
     path("sample/", projects.create_sample, name="create_sample"),
     path("projects/<int:pk>/", texts.project, name="project"),
     path("projects/<int:pk>/editions/", editions.create_edition, name="create_edition"),
-    path("projects/<int:pk>/model/", projects.choose_model, name="choose_model"),
     path("projects/<int:pk>/members/", projects.members, name="members"),
     path("projects/<int:pk>/witnesses/", projects.witnesses, name="witnesses"),
     path("projects/<int:pk>/tokens/", projects.tokens, name="tokens"),

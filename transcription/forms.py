@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from corpus.errors import Refusal
 from corpus.models import Edition, Page, Project, Role, Spell, User
 
 
@@ -42,4 +43,6 @@ class AssignmentForm(forms.Form):
         pages = Page.objects.filter(
             edition=fields["edition"], **{name: n for name, n in limits.items() if n is not None}
         )
-        return [*filter(None, [fields["spell"]]), *pages]
+        if work := [*filter(None, [fields["spell"]]), *pages]:
+            return work
+        raise Refusal("Choose a spell, or an edition that has those pages.")

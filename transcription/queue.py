@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextChoices
 from django.utils import timezone
 
 from corpus.access import role_of
@@ -16,7 +16,14 @@ PRESENT_FOR = timedelta(seconds=6)  # After the last sign of life, a person is s
 HELD_FOR = timedelta(minutes=30)  # and the page is handed to nobody else for this long, unless they move on.
 
 
-def lists_of(project: Project, user: User) -> dict[str, QuerySet[Page]]:
+class Reason(TextChoices):
+    SENT_BACK = "sent_back", "Sent back to you"
+    ASSIGNED = "assigned", "Assigned to you"
+    TO_VERIFY = "to_verify", "Waiting to be verified"
+    UNASSIGNED = "unassigned", "Assigned to nobody"
+
+
+def lists_of(project: Project, user: User) -> dict[Reason, QuerySet[Page]]:
     """The pages that wait for the person, by why, in the order in which they are handed out."""
     role = role_of(user, project.pk)
     pages = (
@@ -33,10 +40,10 @@ def lists_of(project: Project, user: User) -> dict[str, QuerySet[Page]]:
     mine = Q(**{page_owner: user}) | Q(**{f"{page_owner}__isnull": True, spell_owner: user})
     nobodys = Q(**{f"{page_owner}__isnull": True, f"{spell_owner}__isnull": True})
     lists = {
-        "Sent back to you": (Role.EDITOR, to_correct.filter(transcription__submitted_by=user)),
-        "Assigned to you": (Role.EDITOR, to_correct.filter(mine)),
-        "Waiting to be verified": (Role.REVIEWER, to_verify),
-        "Assigned to nobody": (Role.EDITOR, to_correct.filter(nobodys, transcription__submitted_by__isnull=True)),
+        Reason.SENT_BACK: (Role.EDITOR, to_correct.filter(transcription__submitted_by=user)),
+        Reason.ASSIGNED: (Role.EDITOR, to_correct.filter(mine)),
+        Reason.TO_VERIFY: (Role.REVIEWER, to_verify),
+        Reason.UNASSIGNED: (Role.EDITOR, to_correct.filter(nobodys, transcription__submitted_by__isnull=True)),
     }
     return {why: pages.filter(Exists(work)) for why, (least, work) in lists.items() if role >= least}
 

@@ -84,13 +84,13 @@ def _copy(act: Act, project_id: int, spell: Spell | None, citation: Citation) ->
 
 
 @action
-def describe_witness(act: Act, witness: Witness, *, siglum: str, necropolis: str, dating: str, support: str) -> int:
+def describe_witness(act: Act, witness: Witness, **details: str) -> int:
+    """Change any of its `siglum`, `necropolis`, `dating` and `support`."""
     require(act.by, witness.project_id, Role.REVIEWER)
     lock_project(witness.project_id)
     witness.refresh_from_db()
-    key = natural_key(tidy(siglum))
+    details = {name: tidy(value) for name, value in details.items()}
+    key = natural_key(details.get("siglum", witness.siglum))
     if Witness.objects.filter(project=witness.project_id, sort_key=key).exclude(pk=witness.pk).exists():
-        raise Taken(f"There is already a witness {siglum}.")
-    return act.change(
-        "describe", witness, siglum=tidy(siglum), sort_key=key, necropolis=necropolis, dating=dating, support=support
-    )
+        raise Taken(f"There is already a witness {details['siglum']}.")
+    return act.change("describe", witness, sort_key=key, **details)

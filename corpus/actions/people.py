@@ -2,24 +2,41 @@
 
 import secrets
 from datetime import timedelta
+from typing import TypeVar
 
-from django.conf import settings
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from corpus import jobs
 from corpus.access import require
 from corpus.errors import NotAllowed, Refusal
 from corpus.history import Act, action
-from corpus.models import ApiToken, Invitation, Member, Project, Role
+from corpus.models import ApiToken, Invitation, Member, Project, Role, Script, User
 from corpus.models.jobs import Queue
+from corpus.models.people import Secret
 
 INVITATION_LIFE = timedelta(days=7)
 NO_INVITATION = "This invitation has been used, or has expired. Ask the project's lead for another."
 MAKE_SAMPLE = "make_sample"
+Kept = TypeVar("Kept", bound=Secret)
 
 
 def new_secret() -> str:
     return secrets.token_urlsafe(32)
+
+
+def new_token() -> str:
+    """With a prefix by which people and secret scanners know it."""
+    return f"medu_{new_secret()}"
+
+
+def secrets_seen_by(user: User, rows: QuerySet[Kept]) -> QuerySet[Kept]:
+    """Of tokens or invitations: the person's own, and all those of the projects that they lead."""
+    return rows.filter(Q(created_by=user) | Q(project__in=_led_by(user)))
+
+
+def _led_by(user: User | None) -> QuerySet[Project]:
+    return Project.objects.filter(member_set__user=user, member_set__role=Role.LEAD, member_set__is_active=True)
 
 
 def lock_project(project_id: int) -> None:
@@ -28,12 +45,12 @@ def lock_project(project_id: int) -> None:
 
 
 @action
-def create_project(act: Act, name: str) -> int:
+def create_project(act: Act, name: str, script: str = Script.EGYPTIAN) -> int:
     if act.by is None:
         raise NotAllowed("Only a person can start a project.")
-    project = Project.objects.create(name=name)
+    project = Project.objects.create(name=name, script=script)
     act.created("join", Member.objects.create(project=project, user=act.by, role=Role.LEAD), "user_id", "role")
-    return act.created("create", project, "name")
+    return act.created("create", project, "name", "script")
 
 
 @action
@@ -41,19 +58,6 @@ def create_sample_project(act: Act) -> int:
     project_id = create_project(act, "Sample project")
     jobs.enqueue(MAKE_SAMPLE, project_id, Queue.NOW, user_id=act.by and act.by.pk)
     return project_id
-
-
-def installed_models() -> list[str]:
-    return sorted(path.parent.name for path in settings.MODELS_DIR.glob("*/signs.npz"))
-
-
-@action
-def choose_model(act: Act, project: Project, model: str) -> int:
-    """For what is read from now on."""
-    require(act.by, project.pk, Role.LEAD)
-    if model and model not in installed_models():
-        raise Refusal(f"No model named {model} is installed.")
-    return act.change("choose_model", project, model=model)
 
 
 @action
@@ -86,13 +90,19 @@ def accept_invitation(act: Act, secret: str) -> int:
 
 
 @action
-def change_member(act: Act, member: Member, role: Role, *, is_active: bool) -> int:
+def change_member(act: Act, member: Member, role: Role | None = None, *, is_active: bool | None = None) -> int:
+    """None leaves it as it is."""
     lock_project(member.project_id)
     require(act.by, member.project_id, Role.LEAD)
     member.refresh_from_db()
-    act.change("change", member, role=role, is_active=is_active)
+    act.change(
+        "change", member, role=role or member.role, is_active=member.is_active if is_active is None else is_active
+    )
     if not Member.objects.filter(project=member.project_id, role=Role.LEAD, is_active=True).exists():
         raise Refusal("A project needs a lead. Make somebody else one first.")
+    if member.role != Role.LEAD:  # With a link of their own, a former lead could come back as a lead.
+        for invitation in member.project.invitation_set.filter(created_by=member.user, expires_at__gt=timezone.now()):
+            _end(act, invitation, "role")
     return member.pk
 
 
@@ -100,7 +110,7 @@ def change_member(act: Act, member: Member, role: Role, *, is_active: bool) -> i
 def allow_new_password(act: Act, member: Member) -> int:
     """Whoever holds the link can become the member, so the lead must lead every project that the member is in."""
     require(act.by, member.project_id, Role.LEAD)
-    led = Member.objects.filter(user=act.by, role=Role.LEAD, is_active=True).values("project")
+    led = _led_by(act.by)
     if member.user.memberships.filter(is_active=True).exclude(project__in=led).exists() or not member.is_active:
         raise NotAllowed(
             f"{member.user} is deactivated, or is in a project that you do not lead. "
@@ -122,5 +132,16 @@ def create_token(act: Act, project: Project, name: str, secret: str, *, days: in
 @action
 def revoke_token(act: Act, token: ApiToken) -> int:
     require(act.by, token.project_id, Role.VIEWER if token.created_by == act.by else Role.LEAD)
-    ApiToken.objects.filter(pk=token.pk).update(expires_at=timezone.now())
-    return act.created("revoke", token, "name")
+    return _end(act, token, "name")
+
+
+@action
+def revoke_invitation(act: Act, invitation: Invitation) -> int:
+    require(act.by, invitation.project_id, Role.LEAD)
+    return _end(act, invitation, "role")
+
+
+def _end(act: Act, secret: Secret, described_by: str) -> int:
+    now = timezone.now()
+    type(secret).objects.filter(pk=secret.pk, expires_at__gt=now).update(expires_at=now)
+    return act.created("revoke", secret, described_by)

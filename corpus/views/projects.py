@@ -28,13 +28,6 @@ def create_sample(request: HttpRequest) -> HttpResponse:
     return redirect("project", people.create_sample_project(act_of(request)))
 
 
-@require_POST
-def choose_model(request: HttpRequest, pk: int) -> HttpResponse:
-    people.choose_model(act_of(request), access.get_project(request, pk), request.POST.get("model", ""))
-    messages.success(request, "Pages and regions that are read from now on will use this model.")
-    return redirect("project", pk)
-
-
 @never_cache
 def members(request: HttpRequest, pk: int) -> HttpResponse:
     project, link = access.get_project(request, pk), None
@@ -62,10 +55,13 @@ def change_member(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
     member = access.get_visible(request, Member.objects.all(), pk)
+    return screen(request, "reset_link.html", member.project, member=member, link=password_link(request, member))
+
+
+def password_link(request: HttpRequest, member: Member) -> str:
     people.allow_new_password(act_of(request), member)
     secrets = urlsafe_base64_encode(force_bytes(member.user_id)), default_token_generator.make_token(member.user)
-    link = request.build_absolute_uri(reverse("new_password", args=secrets))
-    return screen(request, "reset_link.html", member.project, member=member, link=link)
+    return request.build_absolute_uri(reverse("new_password", args=secrets))
 
 
 def witnesses(request: HttpRequest, pk: int) -> HttpResponse:
@@ -85,10 +81,10 @@ def describe_witness(request: HttpRequest, pk: int) -> HttpResponse:
 def tokens(request: HttpRequest, pk: int) -> HttpResponse:
     project, user, secret = access.get_project(request, pk), access.user_of(request), None
     if request.method == "POST":
-        secret = people.new_secret()
+        secret = people.new_token()
         people.create_token(act_of(request), project, secret=secret, **cleaned(TokenForm(request.POST)))
     live = ApiToken.live().filter(project=project).select_related("created_by").order_by("id")
-    shown = live if access.role_of(user, pk) == Role.LEAD else live.filter(created_by=user)
+    shown = people.secrets_seen_by(user, live)
     url = request.build_absolute_uri(reverse("api:transcription-list"))
     return screen(request, "tokens.html", project, tokens=shown, form=TokenForm(), secret=secret, url=url)
 

@@ -11,14 +11,22 @@ from PIL import Image
 from corpus import jobs
 from corpus.actions import people
 from corpus.history import Act
-from corpus.models import Member, Role
+from corpus.models import Copy, Edition, Event, Job, Member, Role, Section, Spell, Upload, Witness
 from medu.urls import FEATURES
 from scans.pyramid import thumbnail_path, tile_path
 from tests.platform.access import assert_open_to_exactly, names, names_in, outcome
+from transcription.models import Comment, Glyph, Region
 
 OWN_TESTS = {"healthz", "login", "logout", "first_account", "join", "new_password", "api:page-undo"}
+OWN_TESTS |= {"api:draft-undo", "api:project-join", "api:token-revoke", "api:invitation-revoke", "api:edition-upload"}
 ANY_USER = {"home", "password", "create_sample", "api:schema"}
+ANY_USER |= {"api:root", "api:docs", "api:me", "api:project-sample"}
 LISTS = {"api:transcription-list", "api:project-list"}
+ROWS = {
+    model._meta.model_name: model
+    for model in (Member, Witness, Spell, Section, Copy, Edition, Upload, Job, Event, Region, Glyph, Comment)
+}
+ONLY_LISTED = ("token", "invitation", "queue", "assignment", "unreviewed")
 
 
 @pytest.fixture
@@ -37,6 +45,7 @@ def routes(project, edition, page, lead, editor, read, text, verify):
     for picture in (
         tile_path(page.tiles_folder, 0, 0, 0),
         tile_path(page.tiles_folder, 5, 0, 0),
+        tile_path(page.tiles_folder, 5, 0, 1),
         thumbnail_path(page.tiles_folder),
     ):
         Image.new("L", (9, 9)).save(picture)
@@ -57,7 +66,13 @@ def routes(project, edition, page, lead, editor, read, text, verify):
         **{name: [text["id"]] for name in ("api:draft-detail", "api:draft-history")},
         "edition": [edition.pk], "tile": [page.pk, 0, 0, 0], "api:glyph-history": glyph,
         "api:transcription-detail": [done["id"]],
+        **{f"api:{name}-list": [project.pk] for name in (*ROWS, "page", "draft", *ONLY_LISTED)},
+        **{f"api:{name}-detail": [rows.objects.filter(project=project).last().pk] for name, rows in ROWS.items()},
+        "api:event-detail": [event], "api:event-typeset": [event, "after"], "api:glyph-detail": glyph,
+        "api:unreviewed-sheet": [project.pk, "G43"], "api:glyph-crop": glyph, "api:region-crop": region,
+        "api:page-thumbnail": [page.pk], "api:page-tile": [page.pk, 0, 0, 0], "api:page-crop": [page.pk, 0, 0, 5, 5],
     }  # fmt: skip
+    member, witness = [Member.objects.get(user=editor.user).pk], [project.witness_set.first().pk]
     return [
         *((name, arguments, None, Role.VIEWER) for name, arguments in reads.items()),
         ("tokens", [project.pk], {"name": "t", "days": 1}, Role.VIEWER),
@@ -82,13 +97,12 @@ def routes(project, edition, page, lead, editor, read, text, verify):
         ("api:region-restore", [gone["regions"][0]["id"]], {}, Role.EDITOR),
         ("api:page-recut", [page.pk], {"cuts": [seen | {"id": region[0], "box": [0, 0, 9, 9]}]}, Role.EDITOR),
         ("queue", [project.pk], {"edition": edition.pk}, Role.LEAD),
-        ("reset_password", [Member.objects.get(user=editor.user).pk], {}, Role.LEAD),
+        ("reset_password", member, {}, Role.LEAD),
         ("describe_edition", [edition.pk], {"title": "t"}, Role.EDITOR),
         *((name, [spare.pk], {}, Role.EDITOR) for name in ("remove_page", "bring_back_page")),
         ("create_edition", [project.pk], {"title": "t"}, Role.EDITOR),
         ("upload", [edition.pk], {"scans": SimpleUploadedFile("a.png", b"a")}, Role.EDITOR),
         *((name, [job.pk], {}, Role.EDITOR) for name in ("retry_job", "dismiss_job")),
-        ("choose_model", [project.pk], {"model": ""}, Role.LEAD),
         ("api:glyph-relabel", glyph, {"version": 1, "code": "A1"}, Role.EDITOR),
         ("api:glyph-accept", glyph, {"code": "M17"}, Role.EDITOR),
         ("api:glyph-mark", glyph, {"version": 1, "marks": []}, Role.EDITOR),
@@ -103,10 +117,27 @@ def routes(project, edition, page, lead, editor, read, text, verify):
         ("api:page-send-back", [page.pk], {"transcriptions": [waiting], "reason": "a"}, Role.EDITOR),
         ("api:page-verify", [page.pk], {"transcriptions": [waiting]}, Role.REVIEWER),
         ("api:page-withdraw", [page.pk], {"transcriptions": [done]}, Role.REVIEWER),
-        ("describe_witness", [project.witness_set.first().pk], {"siglum": "X", "support": "mask"}, Role.REVIEWER),
+        ("describe_witness", witness, {"siglum": "X", "support": "mask"}, Role.REVIEWER),
         ("members", [project.pk], {"role": 1}, Role.LEAD),
-        ("change_member", [Member.objects.get(user=editor.user).pk], {"role": 1}, Role.LEAD),
+        ("change_member", member, {"role": 1}, Role.LEAD),
         ("revoke_token", [token], {}, Role.LEAD),
+        ("api:token-list", [project.pk], {"name": "t"}, Role.VIEWER),
+        ("api:token-list", [project.pk], {"name": "t", "can_write": True}, Role.EDITOR),
+        ("api:invitation-list", [project.pk], {"role": "viewer"}, Role.LEAD),
+        ("api:member-change", member, {"role": "viewer"}, Role.LEAD),
+        ("api:member-reset-password", member, {}, Role.LEAD),
+        ("api:witness-describe", witness, {"support": "mask"}, Role.REVIEWER),
+        ("api:edition-list", [project.pk], {"title": "t"}, Role.EDITOR),
+        ("api:edition-describe", [edition.pk], {"title": "t"}, Role.EDITOR),
+        *((f"api:page-{verb}", [spare.pk], {}, Role.EDITOR) for verb in ("remove", "bring-back")),
+        *((f"api:job-{verb}", [job.pk], {}, Role.EDITOR) for verb in ("retry", "dismiss")),
+        ("api:queue-next", [project.pk], {}, Role.EDITOR),
+        ("api:assignment-assign", [project.pk], {"user": None, "edition": edition.pk}, Role.LEAD),
+        ("api:unreviewed-settle", [project.pk, "M17"], {"right": glyph}, Role.EDITOR),
+        *((f"api:draft-{step}", [project.pk], {"transcriptions": [text]}, Role.EDITOR) for step in ("cite", "submit")),
+        ("api:draft-send-back", [project.pk], {"transcriptions": [waiting], "reason": "a"}, Role.EDITOR),
+        ("api:draft-verify", [project.pk], {"transcriptions": [waiting]}, Role.REVIEWER),
+        ("api:draft-withdraw", [project.pk], {"transcriptions": [done]}, Role.REVIEWER),
     ]
 
 
@@ -117,10 +148,11 @@ def test_every_route_is_open_to_exactly_those_it_should_be(routes, everybody):
     assert_open_to_exactly(routes, everybody)
 
 
-def test_undo_is_for_ones_own_actions_and_only_while_one_may_edit(page, text, editor, outsider):
+@pytest.mark.parametrize("route", ["api:page-undo", "api:draft-undo"])
+def test_undo_is_for_ones_own_actions_and_only_while_one_may_edit(page, text, editor, outsider, route):
     action = str(uuid4())
     editor.relabel(text["glyphs"][0], "A1", action=action)
-    attempt = "api:page-undo", [page.pk], {"target": action}
+    attempt = route, [page.pk if "page" in route else page.project_id], {"target": action}
     assert [outcome(client, *attempt) for client in (Client(), outsider.client, editor.client)] == [
         "sign in",
         "hidden",
@@ -142,6 +174,9 @@ def test_another_projects_text_cannot_be_reached_through_ones_own_page(text, out
     type(page).objects.update(project=outsider.user.memberships.get().project)
     for step in ("cite", "submit"):
         outsider.post(f"pages/{page.pk}/{step}", 404, transcriptions=[text])
+        outsider.post(
+            f"projects/{outsider.user.memberships.get().project_id}/drafts/{step}", 404, transcriptions=[text]
+        )
 
 
 def test_the_health_check_needs_no_login(db, client):

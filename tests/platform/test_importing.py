@@ -8,10 +8,8 @@ from PIL import Image
 from corpus import jobs
 from corpus.models import Job, Page, Upload
 from corpus.models.jobs import Queue
-from recognition.engine.model import DETECTOR_FILE, SHIPPED, Model
 from recognition.sample import TEXTS
 from tests.platform.conftest import Person
-from transcription.models import Glyph
 
 
 def blank(name, *widths):
@@ -105,15 +103,6 @@ def test_the_sample_project_is_generated_read_and_labelled_as_generated(db):
     work()
     assert person.draft(drawn)["mdc"] == TEXTS["X1A"][0]
     assert len(person.draft(drawn)["glyphs"][0]["prediction"]["candidates"]) == 5
-
-
-def test_a_project_reads_with_the_model_that_its_lead_chose(lead, project, edition, sample_png, settings, tmp_path):
-    settings.MODELS_DIR = tmp_path
-    shutil.copytree(SHIPPED, tmp_path / "components", ignore=shutil.ignore_patterns(DETECTOR_FILE))
-    assert lead.client.post(f"/projects/{project.pk}/model/", {"model": "../components"}).status_code == 400
-    lead.client.post(f"/projects/{project.pk}/model/", {"model": "components"})
-    upload(lead, edition, SimpleUploadedFile("sample.png", sample_png))
-    assert {glyph.prediction["model"] for glyph in Glyph.objects.all()} == {Model(tmp_path / "components").version}
 
 
 def test_a_large_body_is_refused_unless_it_is_a_members_upload(editor, edition, client):

@@ -6,6 +6,7 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import authentication, exceptions, permissions
 from rest_framework.request import Request
 
+from corpus.errors import NotAllowed
 from corpus.models import ApiToken, User
 
 
@@ -28,14 +29,16 @@ class BearerTokenScheme(OpenApiAuthenticationExtension):
 
 
 class WithinTokenScope(permissions.BasePermission):
-    message = "This token is read-only."
+    """A view names in `in_person` its actions that would let a token reach beyond its project, or outlive itself."""
 
     def has_permission(self, request: Request, view: object) -> bool:
-        return (
-            request.method in permissions.SAFE_METHODS
-            or not isinstance(request.auth, ApiToken)
-            or request.auth.can_write
-        )
+        if not isinstance(request.auth, ApiToken):
+            return True
+        if getattr(view, "action", None) in getattr(view, "in_person", ()):
+            raise NotAllowed("No token may do this. It takes a person who is signed in.")
+        if request.method not in permissions.SAFE_METHODS and not request.auth.can_write:
+            raise NotAllowed("This token is read-only.")
+        return True
 
 
 # For a POST that changes nothing, which a read-only token may send too.

@@ -8,10 +8,10 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.utils.cache import get_conditional_response, set_response_etag
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import routers, status, viewsets
+from rest_framework import mixins, routers, status, viewsets
 from rest_framework.decorators import action
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
@@ -52,6 +52,11 @@ class Endpoints(viewsets.GenericViewSet[Any]):
         """The one that the address names."""
         return access.get_project(self.request, self.kwargs["project"])
 
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if "\0" in request.path:  # No name holds one, and PostgreSQL cannot be asked for it.
+            raise Http404
+
     def get_queryset(self) -> QuerySet[Any]:
         rows = super().get_queryset()
         if getattr(self, "swagger_fake_view", False):
@@ -66,6 +71,10 @@ class Endpoints(viewsets.GenericViewSet[Any]):
         return super().perform_content_negotiation(request, force=True)  # A client may ask for a file's own type.
 
 
+class Collection(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoints):
+    pass
+
+
 def checked(body: type[Serializer[Any]], request: Request) -> dict[str, Any]:
     """The body's fields or, for a GET, the query's."""
     serializer = body(data=request.query_params if request.method in ("GET", "HEAD") else request.data)
@@ -76,7 +85,7 @@ def checked(body: type[Serializer[Any]], request: Request) -> dict[str, Any]:
 def acting(body: type[requests.Write], request: Request) -> tuple[Act, dict[str, Any]]:
     """The act that a write asks for, and the rest of its fields."""
     fields = checked(body, request)
-    asked = json.dumps([request.path, request.data], sort_keys=True, default=str)
+    asked = json.dumps([request.path, dict(request.data)], sort_keys=True, default=lambda file: (file.name, file.size))
     return Act(access.user_of(request), fields.pop("action"), hashlib.sha256(asked.encode()).hexdigest()), fields
 
 
@@ -94,7 +103,7 @@ def creates(body: type[requests.Write], answer: type[Serializer[Any]]) -> Callab
     return decorate
 
 
-def changes(body: type[requests.Write]) -> Callable[[Change], Any]:
+def changes(body: type[requests.Write], **options: Any) -> Callable[[Change], Any]:
     """Makes a POST endpoint of a method that takes the act, the row and the body's fields. It answers with the row."""
 
     def decorate(change: Change) -> Any:
@@ -108,7 +117,7 @@ def changes(body: type[requests.Write]) -> Callable[[Change], Any]:
                 change(self, act, row, **fields)
             return Response(self.shown(pk))
 
-        return extend_schema(request=body, parameters=[IF_MATCH])(action(["post"], detail=True)(view))
+        return extend_schema(request=body, parameters=[IF_MATCH])(action(["post"], detail=True, **options)(view))
 
     return decorate
 

@@ -19,35 +19,42 @@ class RegionSerializer(serializers.ModelSerializer[Region]):
     page_label = serializers.CharField(source="page")
 
     class Meta:
-        model, fields = Region, ("id", "page", "page_label", "box", "layout", "faces", "retrograde")
+        model = Region
+        fields: tuple[str, ...] = ("id", "page", "page_label", "box", "layout", "faces", "retrograde")
+
+
+@extend_schema_field(list[list[list[int]]])  # type: ignore[arg-type]
+class Polygons(serializers.JSONField):
+    pass
 
 
 class GlyphSerializer(serializers.ModelSerializer[Glyph]):
+    box = serializers.ListField(child=serializers.IntegerField(), allow_null=True, help_text="x1, y1, x2, y2.")
+    outline = Polygons(allow_null=True, help_text="The sign's shape: polygons of [x, y] on the page.")
+    marks = serializers.ListField(child=serializers.CharField())
     reviewed_by = serializers.CharField(allow_null=True)
 
     class Meta:
         model = Glyph
-        fields = (
-            "id",
-            "region",
-            "box",
-            "outline",
-            "kind",
-            "code",
-            "marks",
-            "reviewed_by",
-            "is_rejected",
-            "version",
-            "prediction",
-            "footnote",
-        )
+        fields: tuple[str, ...] = (
+            "id", "region", "box", "outline", "kind", "code", "marks", "reviewed_by", "is_rejected", "version",
+            "prediction", "footnote",
+        )  # fmt: skip
+
+
+class PlacedGlyphSerializer(GlyphSerializer):
+    page = serializers.IntegerField(source="region.page_id", allow_null=True)
+
+    class Meta(GlyphSerializer.Meta):
+        fields = (*GlyphSerializer.Meta.fields, "transcription", "page")
 
 
 class CommentSerializer(serializers.ModelSerializer[Comment]):
     author = serializers.CharField()
 
     class Meta:
-        model, fields = Comment, ("id", "glyph", "parent", "author", "text", "created_at", "is_resolved")
+        model = Comment
+        fields: tuple[str, ...] = ("id", "glyph", "parent", "author", "text", "created_at", "is_resolved")
 
 
 class SummarySerializer(serializers.ModelSerializer[Transcription]):

@@ -17,7 +17,9 @@ PHRASES = {
     "reject": "Picked out as wrong", "relabel": "Corrected", "reopen": "Thread reopened", "reorder": "Reordered",
     "resolve": "Thread resolved", "restore": "Restored", "retype": "Typed", "send_back": "Sent back",
     "submit": "Submitted", "undo": "Undone", "verify": "Verified", "withdraw": "Withdrawn",
+    "learn": "Ranked again after review", "outline": "Outline changed", "trace": "Outline asked for",
 }  # fmt: skip
+READINGS = ("read", "learn")  # The machine's events, each of which speaks for a whole region's glyphs.
 
 
 def phrase_of(event: Event) -> str:
@@ -29,10 +31,14 @@ class EventSerializer(serializers.ModelSerializer[Event]):
     at = serializers.DateTimeField(source="action.at")
     by = serializers.CharField(source="action.actor", allow_null=True, help_text="Null for the machine.")
     phrase = serializers.SerializerMethodField()
+    transcription = serializers.IntegerField(source="transcription_id")
 
     class Meta:
         model = Event
-        fields = ("id", "action", "at", "by", "verb", "phrase", "subject_type", "subject_id", "before", "after")
+        fields = (
+            "id", "action", "at", "by", "verb", "phrase", "transcription", "subject_type", "subject_id", "before",
+            "after",
+        )  # fmt: skip
 
     def get_phrase(self, event: Event) -> str:
         return phrase_of(event)
@@ -43,8 +49,10 @@ def history_of(subject: Glyph | Transcription) -> Any:
     if isinstance(subject, Transcription):
         return EventSerializer(events.filter(transcription_id=subject.pk), many=True).data
     own = Q(subject_type="glyph", subject_id=subject.pk)
-    readings = Q(subject_type="region", subject_id=subject.region_id or 0, verb="read")
-    about_it = [event for event in events.filter(own | readings) if event.verb != "read" or _narrow(event, subject)]
+    readings = Q(subject_type="region", subject_id=subject.region_id or 0, verb__in=READINGS)
+    about_it = [
+        event for event in events.filter(own | readings) if event.verb not in READINGS or _narrow(event, subject)
+    ]
     return EventSerializer(about_it, many=True).data
 
 

@@ -26,8 +26,8 @@ class PageSerializer(serializers.ModelSerializer[Page]):
     class Meta:
         model = Page
         fields = (
-            "stamp", "is_reading", "id", "label", "number", "width", "height", "failure", "may_verify_own",
-            "transcriptions", "discarded",
+            "stamp", "is_reading", "id", "edition", "label", "number", "width", "height", "is_removed", "failure",
+            "may_verify_own", "transcriptions", "discarded",
         )  # fmt: skip
 
     def get_stamp(self, page: Page) -> str:

@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from corpus.models import Role
 from mdc.geometry import Box, Facing, Layout
 from mdc.tree import Kind, Mark
 from transcription.filters import MAX_ID
@@ -43,6 +44,24 @@ def text_field(max_length: int, **options: Any) -> serializers.CharField:
 
 def id_field(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=1, max_value=MAX_ID, **options)
+
+
+def page_field(**options: Any) -> serializers.IntegerField:
+    """A printed page's number."""
+    return serializers.IntegerField(min_value=0, max_value=MAX_PAGE, **options)
+
+
+class RoleField(serializers.ChoiceField):
+    """By its name."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__([role.name.lower() for role in Role], **options)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return Role[super().to_internal_value(data).upper()]
+
+    def to_representation(self, value: Any) -> str:
+        return Role(value).name.lower()
 
 
 class Insert(Write):
@@ -99,8 +118,8 @@ class NewComment(Reply):
 class MoveColumn(Write):
     witness = serializers.CharField(max_length=60)
     copy = text_field(10, default="")
-    first_page = serializers.IntegerField(min_value=0, max_value=MAX_PAGE, default=None, allow_null=True)
-    last_page = serializers.IntegerField(min_value=0, max_value=MAX_PAGE, default=None, allow_null=True)
+    first_page = page_field(default=None, allow_null=True)
+    last_page = page_field(default=None, allow_null=True)
 
 
 class Watch(Body):
@@ -144,7 +163,7 @@ class ChangeRegion(Versioned):
 
 
 class Number(Write):
-    number = serializers.IntegerField(min_value=0, max_value=MAX_PAGE, allow_null=True)
+    number = page_field(allow_null=True)
 
 
 class Seen(Body):

@@ -1,7 +1,24 @@
 """The OpenAPI schema, with what all endpoints have in common."""
 
+from functools import cache
 from typing import Any
 
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.utils import extend_schema
+from drf_spectacular.views import SpectacularAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+INTRODUCTION = """\
+Send a project's token as `Authorization: Bearer TOKEN`. Verified text is at `transcriptions`, and `changes` keeps a
+copy of it in step.
+
+A project's things are listed at `projects/ID/things/`, and one of them is at `things/ID/`. Follow a list's `next` until
+it is null. Every write is a `POST` with an `action`, a UUID that you make, so that it is safe to send again.
+"""
 ERROR = {
     "type": "object",
     "required": ["error"],
@@ -22,8 +39,10 @@ FAILURES = {
     "401": "The token is missing, unknown, expired or revoked.",
     "403": "The role or the token does not allow it.",
     "404": "There is no such thing in your projects.",
+    "503": "The database is busy. Send the request again.",
 }
 CONFLICTS = {"409": "Somebody changed it first, or the name is taken.", "413": "The request is too large."}
+FIRST = ("transcriptions", "changes", "exports")  # What most readers come for.
 IF_NONE_MATCH = {
     "name": "If-None-Match",
     "in": "header",
@@ -34,10 +53,12 @@ IF_NONE_MATCH = {
 
 def add_conventions(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     """drf-spectacular calls this on the finished schema."""
+    result["info"]["description"] = INTRODUCTION
     result["components"].setdefault("schemas", {})["Error"] = ERROR
     error = {"content": {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}}
-    for operations in result["paths"].values():
+    for path, operations in result["paths"].items():
         for method, operation in operations.items():
+            operation["tags"] = [_subject(path)]
             parameters, responses = operation.setdefault("parameters", []), operation["responses"]
             failures = FAILURES | ({} if method == "get" else CONFLICTS)
             if any(parameter["name"] == "If-Match" for parameter in parameters):
@@ -48,4 +69,27 @@ def add_conventions(result: dict[str, Any], **_: Any) -> dict[str, Any]:
                 responses["304"] = {"description": "The answer is still the one that you have."}
             for status, description in failures.items():
                 responses.setdefault(status, {"description": description, **error})
-    return result
+    subjects = sorted({_subject(path) for path in result["paths"]}, key=lambda name: (name not in FIRST, name))
+    return result | {"tags": [{"name": name} for name in subjects]}
+
+
+def _subject(path: str) -> str:
+    """`witnesses`, whether the address is of a project's witnesses or of one witness."""
+    first, *rest = (part for part in path.split("/")[3:] if part and not part.startswith("{"))
+    return rest[0] if first == "projects" and rest and "{" in path else first
+
+
+@cache
+def _schema() -> Any:
+    return SchemaGenerator().get_schema(public=True)
+
+
+class Schema(SpectacularAPIView):
+    @extend_schema(exclude=True)
+    def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        return Response(_schema())
+
+
+@require_safe
+def docs(request: HttpRequest) -> HttpResponse:
+    return render(request, "api.html")

@@ -1,26 +1,24 @@
 """A project's editions, and an edition's pages."""
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from corpus import access
-from corpus.actions.people import installed_models
 from corpus.forms import EditionForm, UploadForm
 from corpus.models import Edition, Job, Page
 from corpus.models.jobs import UNFINISHED, JobState
 from corpus.views.screens import act_of, screen
 from transcription.actions import pages
-from transcription.models import Status, Transcription
+from transcription.models import Status
+from transcription.overview import text_counts, with_progress
 
 
 @require_safe
 def project(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(request, pk)
-    counts = Transcription.objects.filter(project=project, is_deleted=False).aggregate(
-        exported=Count("published"), **{status: Count("id", filter=Q(status=status)) for status in Status.values}
-    )
+    counts = text_counts(project)
     return screen(
         request,
         "project.html",
@@ -32,7 +30,6 @@ def project(request: HttpRequest, pk: int) -> HttpResponse:
         statuses=[(status, counts[status]) for status in Status],
         exported=counts["exported"],
         form=EditionForm(),
-        models=installed_models(),
     )
 
 
@@ -41,7 +38,7 @@ def edition(request: HttpRequest, pk: int) -> HttpResponse:
     edition = access.get_visible(request, Edition.objects.select_related("project"), pk)
     jobs = Job.objects.filter(upload__edition=edition)
     is_busy = jobs.filter(state__in=UNFINISHED).exists()  # Asked first, or the last poll could miss the last page.
-    shown = list(_with_progress(edition.pages.filter(is_removed=False).select_related("upload")))
+    shown = list(with_progress(edition.pages.filter(is_removed=False).select_related("upload")))
     return screen(
         request,
         "edition_pages.html" if request.headers.get("HX-Request") else "edition.html",
@@ -69,12 +66,3 @@ def bring_back_page(request: HttpRequest, pk: int) -> HttpResponse:
     page = access.get_visible(request, Page.objects.all(), pk)
     pages.bring_back_page(act_of(request), page)
     return redirect(page.edition)
-
-
-def _with_progress(rows: QuerySet[Page]) -> QuerySet[Page]:
-    live = Q(regions__is_deleted=False)
-    return rows.annotate(
-        is_busy=Exists(Job.objects.filter(page=OuterRef("pk"), state__in=UNFINISHED)),
-        region_count=Count("regions", filter=live),
-        verified_count=Count("regions", filter=live & Q(regions__transcription__status=Status.VERIFIED)),
-    ).order_by("upload_id", "index")

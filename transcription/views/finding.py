@@ -9,9 +9,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from corpus import access
-from corpus.models import Project
-from corpus.references import natural_key, parse_reference, spell_code, tidy
+from corpus.references import tidy
 from corpus.views.screens import screen
+from transcription.citations import filters_for
 from transcription.filters import TextFilter
 from transcription.models import Transcription
 
@@ -19,28 +19,10 @@ from transcription.models import Transcription
 @require_safe
 def go(request: HttpRequest, pk: int) -> HttpResponse:
     project, typed = access.get_project(request, pk), tidy(request.GET.get("q", "").replace("\0", ""))[:200]
-    rest, _, last = typed.rpartition(" ")
-    filters = _understood(project, typed)
-    if not filters and (witness := _understood(project, last)).keys() == {"witness"}:
-        filters = (place := _understood(project, rest)) and place | witness
+    filters = filters_for(project, typed)
     if not filters:
         return screen(request, "texts.html", project, typed=typed)
     return redirect(f"{reverse('texts', args=[pk])}?{urlencode(filters | {'jump': 1})}")
-
-
-def _understood(project: Project, typed: str) -> dict[str, str]:
-    if project.witness_set.filter(sort_key=natural_key(typed)).exists():
-        return {"witness": typed}
-    if project.spell_set.filter(sort_key=natural_key(spell_code(typed))).exists():
-        return {"spell": typed}
-    reference = parse_reference(typed).code_text
-    if project.section_set.filter(reference=reference).exists():
-        return {"code_text": typed}
-    return (
-        {"starts_with": reference}
-        if typed and project.section_set.filter(reference__startswith=f"{reference} ").exists()
-        else {}
-    )
 
 
 @require_safe

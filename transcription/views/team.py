@@ -8,7 +8,6 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from corpus import access
-from corpus.errors import Refusal
 from corpus.models import Page, Role
 from corpus.references import natural_key
 from corpus.views.screens import act_of, cleaned, screen
@@ -25,12 +24,12 @@ def my_queue(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         form = AssignmentForm(project, request.POST)
         user = cleaned(form)["user"]
-        if not assigning.assign(act_of(request), project, form.work(), user):
-            raise Refusal("Choose a spell, or an edition that has those pages.")
+        assigning.assign(act_of(request), project, form.work(), user)
         messages.success(request, f"Assigned to {user or 'nobody'}.")
         return redirect("queue", pk)
     lists = [
-        (why, pages.count(), pages[:SHOWN]) for why, pages in queue.lists_of(project, access.user_of(request)).items()
+        (why.label, pages.count(), pages[:SHOWN])
+        for why, pages in queue.lists_of(project, access.user_of(request)).items()
     ]
     given = project.assignment_set.filter(user__isnull=False).select_related(
         "user", "spell", "page__upload", "page__edition"

@@ -1,7 +1,5 @@
-from typing import Any
 from uuid import UUID
 
-from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -9,18 +7,15 @@ from rest_framework.response import Response
 
 from corpus import access
 from corpus.actions import editions
-from corpus.actions.catalogue import Citation
 from corpus.history import Act
 from corpus.models import Page
 from mdc.geometry import Box
 from transcription import queue
-from transcription.actions import citing, regions, undoing, workflow
+from transcription.actions import pages, regions, undoing, workflow
 from transcription.api import requests
 from transcription.api.editing.base import PAGE, Endpoints, checked, writes
+from transcription.api.editing.steps import Rows, cite_in, seen_in
 from transcription.api.pages import NewsSerializer, PageSerializer, page_state, stamp_of
-from transcription.models import Transcription
-
-Rows = list[dict[str, Any]]
 
 
 class Pages(Endpoints):
@@ -53,6 +48,16 @@ class Pages(Endpoints):
     def number(self, act: Act, page: Page, number: int | None) -> int:
         return editions.number_page(act, page, number)
 
+    @writes(requests.Write, PAGE)
+    def remove(self, act: Act, page: Page) -> int:
+        """Take a wrong or doubled scan out of its edition. Its file is kept."""
+        return pages.remove_page(act, page)
+
+    @writes(requests.Write, PAGE)
+    def bring_back(self, act: Act, page: Page) -> int:
+        """Put a removed page back, with its regions."""
+        return pages.bring_back_page(act, page)
+
     @writes(requests.Undo)
     def undo(self, act: Act, page: Page, target: UUID) -> int:
         """Take back an action of your own. To redo it, undo this one."""
@@ -60,38 +65,26 @@ class Pages(Endpoints):
 
     @writes(requests.Cite, PAGE)
     def cite(self, act: Act, page: Page, transcriptions: Rows) -> int:
-        _seen(page, transcriptions)
-        citings = [citing.Citing(r["id"], r["version"], _citation(page, r), r["continues"]) for r in transcriptions]
-        citing.cite(act, page.project_id, citings)
+        """On a numbered page of one of de Buck's volumes, a section needs only its letter."""
+        cite_in(act, page.project_id, transcriptions, page.section_reference)
         return page.pk
 
     @writes(requests.Step, PAGE)
     def submit(self, act: Act, page: Page, transcriptions: Rows) -> int:
-        workflow.submit(act, _seen(page, transcriptions))
+        workflow.submit(act, seen_in(page.project_id, transcriptions))
         return page.pk
 
     @writes(requests.Step, PAGE)
     def verify(self, act: Act, page: Page, transcriptions: Rows) -> int:
-        workflow.verify(act, _seen(page, transcriptions))
+        workflow.verify(act, seen_in(page.project_id, transcriptions))
         return page.pk
 
     @writes(requests.SendBack, PAGE)
     def send_back(self, act: Act, page: Page, transcriptions: Rows, reason: str) -> int:
-        workflow.send_back(act, _seen(page, transcriptions), reason)
+        workflow.send_back(act, seen_in(page.project_id, transcriptions), reason)
         return page.pk
 
     @writes(requests.Step, PAGE)
     def withdraw(self, act: Act, page: Page, transcriptions: Rows) -> int:
-        workflow.withdraw(act, _seen(page, transcriptions))
+        workflow.withdraw(act, seen_in(page.project_id, transcriptions))
         return page.pk
-
-
-def _seen(page: Page, rows: Rows) -> workflow.Seen:
-    seen = {row["id"]: row["version"] for row in rows}
-    if Transcription.objects.filter(project=page.project_id, pk__in=seen).count() != len(seen):
-        raise Http404
-    return seen
-
-
-def _citation(page: Page, row: dict[str, Any]) -> Citation:
-    return Citation(row["spell"], page.section_reference(row["section"]), row["witness"], row["copy"], row["position"])

@@ -1,0 +1,108 @@
+"""Schemathesis over every operation. `API_EXAMPLES=200` makes a long run of it."""
+
+import os
+import re
+import socket
+from unittest.mock import Mock
+from uuid import uuid4
+
+import pytest
+import schemathesis
+from django.core.management import call_command
+from django.core.signals import request_finished, request_started
+from django.core.wsgi import get_wsgi_application
+from django.db import close_old_connections, transaction
+from django.urls import resolve
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from schemathesis import GenerationMode, checks
+
+from corpus import jobs
+from corpus.models import Job
+
+EXAMPLES = int(os.environ.get("API_EXAMPLES", 3))
+CHECKS = ("not_a_server_error", "status_code_conformance", "content_type_conformance", "response_schema_conformance")
+
+
+@pytest.fixture
+def application(monkeypatch):
+    """In this process and this test's transaction. No job runs, and no address can be looked up or connected to."""
+    for owner, name in ((socket, "getaddrinfo"), (socket.socket, "connect"), (socket.socket, "connect_ex")):
+        monkeypatch.setattr(owner, name, Mock(side_effect=OSError("No network.")))
+    for signal in (request_started, request_finished):
+        signal.disconnect(close_old_connections)
+    yield get_wsgi_application()
+    for signal in (request_started, request_finished):
+        signal.connect(close_old_connections)
+
+
+@pytest.fixture
+def real(project, edition, page, lead, editor, read, text, verify):
+    """Values that get a request past the lookups and the version check, to the code behind them."""
+    verify(read(spell="CT237", section="a", witness="G2T"))
+    text = editor.post(f"drafts/{text['id']}/comment", text="?")
+    Job.objects.filter(pk=jobs.enqueue("any", project.pk, "bulk").pk).update(state="failed")
+    glyphs = [glyph["id"] for glyph in text["glyphs"]]
+    return {
+        "project": project.pk, "edition": edition.pk, "user": editor.user.pk, "id": text["id"], "code": "M17",
+        "version": text["version"], "glyph": glyphs[0], "other": glyphs[1], "other_version": 1, "right": glyphs[2:],
+        "mdc": "A1:B1", "box": [0, 0, 30, 30],
+    }  # fmt: skip
+
+
+def aimed(value, real):
+    if isinstance(value, list):
+        return [aimed(each, real) for each in value]
+    if isinstance(value, dict):
+        return {name: real[name] if name in real else aimed(each, real) for name, each in value.items()}
+    return value
+
+
+def first_row_at(path):
+    rows = getattr(resolve(re.sub(r"{\w+}", "1", path)).func.cls, "queryset", None)
+    return 1 if rows is None else rows.order_by("pk").values_list("pk", flat=True).first() or 1
+
+
+def aim(case, real):
+    """At rows that exist, with the rest left as it was generated."""
+    case.path_parameters = aimed(case.path_parameters, real | {"id": first_row_at(case.operation.path)})
+    case.body, case.query = aimed(case.body, real | {"action": str(uuid4())}), aimed(case.query, {"cursor": ""})
+    case.headers.pop("If-Match", None)
+
+
+def test_the_schema_is_valid(db, tmp_path):
+    call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema.yml")
+
+
+def test_no_request_meets_a_server_error_and_every_answer_is_as_the_schema_says(application, real, lead):
+    config = schemathesis.Config.from_dict({"generation": {"with-security-parameters": False}})
+    schema = schemathesis.openapi.from_dict(lead.get("schema/?format=json"), config=config)
+    schema.app, csrf, succeeded, failures = application, "a" * 32, set(), []
+    signed_in = {
+        "cookies": {"medu_session": lead.client.session.session_key, "medu_csrf": csrf},
+        "headers": {"X-CSRFToken": csrf},
+    }
+
+    def attempt(case, aims):
+        """Mostly at real rows. The first example of each operation is the simplest, and keeps every real value."""
+        if aims is not None:
+            aim(case, {name: value for name, value in real.items() if name not in aims})
+        with transaction.atomic():
+            response = case.call(**signed_in)
+            transaction.set_rollback(response.status_code != 201)  # What is made is there for later requests.
+        case.validate_response(response, checks=[getattr(checks, name) for name in CHECKS])
+        succeeded.update([case.operation.label] * (response.status_code < 300))
+
+    left_as_generated = st.sets(st.sampled_from(sorted(real.keys() - {"project"}))) | st.none()
+    briefly = settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    operations = sorted((each.ok() for each in schema.get_all_operations()), key=lambda each: "{id}" in each.path)
+    for operation in operations:
+        cases = st.one_of(operation.as_strategy(mode) for mode in GenerationMode)
+        try:
+            briefly(given(cases, left_as_generated)(attempt))()
+        except BaseException as error:
+            failures.append(
+                f"{operation.label}: {error!r} {getattr(error, 'exceptions', '')} {getattr(error, '__notes__', '')}"
+            )
+    assert not failures, "\n\n".join(failures)
+    assert len(succeeded) > len(operations) * 0.6, "Most requests must get past the checks of their input."
