@@ -13,6 +13,7 @@ from corpus.errors import Refusal, Taken
 from corpus.history import Act, action
 from corpus.models import Copy, Role
 from mdc.tree import leaves, map_leaves
+from transcription.actions import aligning
 from transcription.actions.text import GLOSSES
 from transcription.editing import Edit
 from transcription.models import Region, Transcription
@@ -49,6 +50,8 @@ def _cite(act: Act, project_id: int, citing: Citing) -> int:
     earlier = Transcription.objects.filter(section=section, copy=copy, is_deleted=False).first() if is_whole else None
     if earlier is None:
         return edit.save("cite", section_id=section and section.pk, copy_id=copy and copy.pk)
+    if aligning.awaits_region(earlier, transcription):
+        return aligning.give_regions(act, edit, earlier.pk)
     if not citing.continues:
         raise Taken(f"{earlier} already has a text.", taken_by=earlier.pk, wanted_by=transcription.pk)
     if transcription.published_id:

@@ -13,6 +13,7 @@ from transcription.actions.sheets import settle_sheet
 from transcription.api import requests
 from transcription.api.base import Endpoints, acting
 from transcription.api.drafts import PlacedGlyphSerializer
+from transcription.models import Glyph
 
 
 class TallySerializer(serializers.Serializer[Any]):
@@ -31,7 +32,7 @@ class Settle(requests.Write):
 
 
 class Unreviewed(Endpoints):
-    pagination_class = None
+    queryset, pagination_class = Glyph.objects.all(), None
 
     @extend_schema(responses=TallySerializer(many=True))
     def list(self, request: Request, project: int) -> Response:

@@ -58,7 +58,7 @@ def _step(body: type[requests.Write]) -> Callable[[Callable[..., object]], Any]:
 class Steps(Endpoints):
     """Each is taken for all the texts named, or for none, and is answered with those that it changed."""
 
-    pagination_class = None
+    queryset, pagination_class = Transcription.objects.all(), None
 
     @_step(requests.Cite)
     def cite(self, act: Act, transcriptions: Rows) -> None:
