@@ -18,6 +18,7 @@ from mdc.tree import Kind
 from transcription.actions.glyphs import relabel_glyph
 from transcription.models import Glyph
 from transcription.sign_list.drawings import reviewed_signs
+from transcription.sign_list.jobs import respell_later
 
 
 @action
@@ -103,6 +104,12 @@ def write_signs(act: Act, project_id: int, wanted: Mapping[str, Fields]) -> None
     Sign.objects.bulk_create([sign for sign, before, _ in changes if not before], batch_size=500)
     events = (act.event("change" if before else "create", sign, before, after) for sign, before, after in changes)
     Event.objects.bulk_create(events, batch_size=500)
+    if respelt := [sign.code for sign, before, after in changes if _character(before) != _character(after)]:
+        respell_later(project_id, respelt)
+
+
+def _character(recorded: Fields | None) -> str:
+    return recorded["character"] if recorded and not recorded["is_removed"] else ""
 
 
 def _recorded(sign: Sign) -> Fields:

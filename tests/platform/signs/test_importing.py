@@ -7,7 +7,9 @@ from django.core.management import CommandError, call_command
 from openpyxl import Workbook
 from PIL import Image
 
+from corpus import jobs
 from corpus.models import Event, Sign
+from corpus.models.jobs import Queue
 from corpus.sign_list import signs_of
 
 LIST = "code,name,unicode\n113,star,U+1202D\nLUGAL,king,𒈗\nMöller 196B,,\n"
@@ -109,3 +111,14 @@ def test_unikemet_gives_extended_signs_their_characters_and_descriptions(project
 def test_another_file_is_not_taken_for_unikemet(bring):
     assert "a.txt, line 4: This is not a line of Unikemet" in bring({"a.txt": UNIKEMET + "A1,man"}, kind="unikemet")
     assert listed() == []
+
+
+def test_verified_texts_get_a_new_revision_when_their_signs_get_characters(bring, read, editor, verify, monkeypatch):
+    monkeypatch.setattr("transcription.sign_list.jobs.MOST_WRITTEN", 1)
+    written = ["A900", "A1", "A1-A900"]
+    verify(*(read(mdc, spell="CT1", section="a", witness=f"B{n}C") for n, mdc in enumerate(written)))
+    bring({"Unikemet.txt": UNIKEMET}, kind="unikemet")
+    while jobs.run_next(Queue.BULK):
+        pass
+    rows = [(row["unicode"], row["revision"]) for row in editor.get("transcriptions/")["results"]]
+    assert rows == [("\U00013460", 2), ("𓀀", 1), ("𓀀\U00013460", 2)]
