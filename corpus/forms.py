@@ -12,14 +12,30 @@ class AccountForm(UserCreationForm[User]):
         help_texts = {"username": "Exports name you by it."}  # noqa: RUF012
 
 
-class ProjectForm(forms.ModelForm[Project]):
-    class Meta:
-        model, fields = Project, ("name",)
+class WithDefault(forms.BaseForm):
+    """A request that leaves the field `optional` out keeps its default, or its present value."""
+
+    optional: str
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        if self.is_bound and self.optional not in self.data:
+            del self.fields[self.optional]
 
 
-class EditionForm(forms.ModelForm[Edition]):
+class ProjectForm(WithDefault, forms.ModelForm[Project]):
+    optional = "script"
+
     class Meta:
-        model, fields = Edition, ("title", "volume")
+        model, fields = Project, ("name", "script")
+
+
+class EditionForm(WithDefault, forms.ModelForm[Edition]):
+    optional = "source"
+
+    class Meta:
+        model, fields = Edition, ("title", "volume", "source")
+        help_texts = {"source": "It chooses the model that reads new pages."}  # noqa: RUF012
 
 
 class WitnessForm(forms.ModelForm[Witness]):

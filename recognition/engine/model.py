@@ -11,14 +11,12 @@ from numpy.typing import NDArray
 from recognition.engine import components, detector
 from recognition.engine.contract import JUNK, Bytes, Floats, Source
 from recognition.engine.detector import Segmenter
+from recognition.engine.folders import DETECTOR_FILE, EMBEDDER_FILE, SHIPPED, TABLE_FILE, shipped_folder, source_of
 from recognition.engine.ink import ink_of
 from recognition.engine.masks import MASKS_FOLDER, Masker
 from recognition.engine.network import Network
 from recognition.engine.relief import relief_of
 
-SHIPPED = Path(__file__).with_name("shipped")
-DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE = "detector.onnx", "embedder.onnx", "signs.npz"
-SOURCE_FILE = "source.txt"  # Holds "photo" in a model for photographs.
 INK_OF = {Source.FACSIMILE: ink_of, Source.PHOTO: relief_of}
 
 
@@ -57,12 +55,11 @@ class Model:
 
     @classmethod
     def shipped(cls, source: str = Source.FACSIMILE, threads: int = 1) -> "Model":
-        return cls(SHIPPED if Source(source) is Source.FACSIMILE else SHIPPED / source, threads)
+        return cls(shipped_folder(Source(source)), threads)
 
     @cached_property
     def source(self) -> Source:
-        path = self.folder / SOURCE_FILE
-        return Source(path.read_text(encoding="utf-8").strip()) if path.exists() else Source.FACSIMILE
+        return Source(source_of(self.folder))
 
     def ink_of(self, scan: Bytes, quadrat: float) -> Bytes:
         """What its networks see of a grey image."""

@@ -24,7 +24,7 @@ from recognition.engine.contract import (
     Channel,
     Floats,
 )
-from recognition.engine.model import DETECTOR_FILE
+from recognition.engine.folders import DETECTOR_FILE
 from recognition.training.loop import Trapezoid, export, fast_precision, fit
 from recognition.training.networks import Detector
 from recognition.training.pool import Pool

@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from mdc.geometry import Box
 from recognition.engine.contract import CROP_SIZE, EMBEDDING_SIZE, JUNK, NAME, NOTE, Bytes, Floats, crop
-from recognition.engine.model import EMBEDDER_FILE
+from recognition.engine.folders import EMBEDDER_FILE
 from recognition.training.loop import Trapezoid, export, fast_precision, fit
 from recognition.training.networks import Embedder
 from recognition.training.pool import Pool

@@ -8,16 +8,15 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-import numpy as np
-
 from recognition.engine.contract import FRANKEN_CROP, JUNK, PAPER_CROP_SIZE, Source
-from recognition.engine.model import DETECTOR_FILE, EMBEDDER_FILE, SOURCE_FILE, TABLE_FILE, Model, SignTable
+from recognition.engine.folders import DETECTOR_FILE, EMBEDDER_FILE, SEEN_FILE, SOURCE_FILE, TABLE_FILE
+from recognition.engine.model import Model, SignTable
 from recognition.training import labelled, table
 from recognition.training.calibration import calibrated
 from recognition.training.pretrained import Choice
+from recognition.training.prototypes import with_prototypes
 from recognition.training.synthetic.press import TrainingPage
 
-SEEN_FILE = "pages-seen.json"
 TEST_SHARE, VALIDATION_SHARE = 0.2, 0.15
 
 
@@ -73,21 +72,12 @@ def pages_seen(model: Path) -> list[str]:
     return list(json.loads(path.read_bytes())) if path.exists() else []
 
 
-def _with_prototypes(pages: list[TrainingPage], _validation: list[TrainingPage], run: Run) -> SignTable:
-    """Metric learning needs no new network for a new hand: each sign gains a prototype, and a new sign a class."""
+def _medu(pages: list[TrainingPage], _validation: list[TrainingPage], run: Run) -> SignTable:
     model = Model.shipped(run.source)
     shutil.copyfile(model.folder / EMBEDDER_FILE, run.output / EMBEDDER_FILE)
     pooled = [replace(page, labels=[replace(label, hand="") for label in page.labels]) for page in pages]
     learnt = {code: centroid for (code, _), centroid in table.centroids(model, pooled).items() if code != JUNK}
-    known = model.table
-    new = sorted(learnt.keys() - known.index.keys())
-    codes = [*known.index, *new]
-    prototypes = np.pad(known.prototypes, [(0, 1), (0, len(new)), (0, 0)], mode="edge")
-    for index, code in enumerate(codes):
-        if code in learnt:
-            prototypes[slice(None) if code in new else -1, index] = learnt[code]
-    frequencies = np.pad(known.log_frequencies, (0, len(new)), constant_values=np.log(1e-3))
-    return SignTable(np.array(codes), prototypes, frequencies, np.pad(known.affinities, (0, len(new))), known.sharpness)
+    return with_prototypes(model.table, learnt)
 
 
 def _published(method: str, training: list[TrainingPage], validation: list[TrainingPage], run: Run) -> SignTable:
@@ -122,7 +112,7 @@ def _vit(training: list[TrainingPage], _validation: list[TrainingPage], run: Run
 
 # Each writes its embedder into the run's folder, and returns its table.
 METHODS: dict[str, Callable[[list[TrainingPage], list[TrainingPage], Run], SignTable]] = {
-    "medu": _with_prototypes,
+    "medu": _medu,
     **{name: partial(_published, name) for name in ("deep-mml", "cnn-end2end", "trad-ml", "small-cnn")},
     "vit": _vit,
 }

@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from recognition.engine.contract import JUNK, NAME, NOTE, REPEATS, Floats
-from recognition.engine.model import DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE, Model
+from recognition.engine.folders import DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE
+from recognition.engine.model import Model
 from recognition.training import calibration, detection, embedding, real, table, texts
 from recognition.training.loop import on_one_core
 from recognition.training.methods import note_pages_seen

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from recognition.engine.contract import JUNK, REPEATS, Floats, Source
-from recognition.engine.model import DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE, Model
+from recognition.engine.folders import DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE
+from recognition.engine.model import Model
 from recognition.training import detection, embedding, table, texts
 from recognition.training.calibration import calibrated
 from recognition.training.loop import on_one_core
