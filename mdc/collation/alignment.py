@@ -13,6 +13,7 @@ from mdc.collation.tokens import LOST, NOTHING
 
 # Two signs that change places must score more as a match between two gaps than as two substitutions.
 MATCH, SUBSTITUTION, GAP_OPENING, GAP = 4.0, -1.0, -2.0, -1.0
+MOVED = -0.25  # For substituting a sign that the other side has nearby, and that more likely has moved.
 PINNED_RUN = 3  # Signs. A shorter run is often shared by chance.
 LARGEST_FIT = 2_500  # Signs times places. It keeps the time for unrelated texts linear in their length.
 
@@ -65,8 +66,10 @@ def _fitted(keys: Keys, indices: range, places: list[Place], among: range, depth
 
 
 def _best_pairs(keys: Keys, places: list[Place], depth: int) -> Pairs:
-    """Passing over a place costs as much as the share of rows that have a sign in it."""
+    """Passing over a place costs as much as the share of rows that have a sign in it. Ties pair early."""
     shares = [sum(place.values()) / depth for place in places]
+    ours, theirs = set(keys), {key for place in places for key in place}
+    substitutions = [SUBSTITUTION if ours.isdisjoint(place) else SUBSTITUTION + MOVED for place in places]
     # For each number of places used: the best score and its pairs, ending in a pair or in a gap.
     never: tuple[float, Trail] = (float("-inf"), None)
     paired, gapped = [(0.0, None), *[never] * len(places)], [never] * (len(places) + 1)
@@ -76,10 +79,10 @@ def _best_pairs(keys: Keys, places: list[Place], depth: int) -> Pairs:
             gapped = [own if own[0] >= other[0] else other for own, other in zip(paired, gapped, strict=True)]
             paired = [never] * len(gapped)
         elif key:
-            ends = [never]
+            ends, moved = [never], MOVED * (key in theirs)
             for at, place in enumerate(places):
-                score, trail = paired[at] if paired[at][0] >= gapped[at][0] else gapped[at]
-                gain = MATCH + place[key] / depth if key in place else SUBSTITUTION
+                score, trail = paired[at] if paired[at][0] > gapped[at][0] else gapped[at]
+                gain = MATCH + place[key] / depth if key in place else substitutions[at] + moved
                 ends.append((score + gain, (trail, index, at)))
             gapped = [
                 (own[0] + GAP_OPENING + GAP, own[1]) if own[0] + GAP_OPENING > other[0] else (other[0] + GAP, other[1])
