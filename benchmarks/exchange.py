@@ -1,5 +1,6 @@
 """Whether the XML exports are valid, and what each format costs on a small corpus and on one of de Buck's size."""
 
+import json
 import os
 import socket
 import subprocess
@@ -7,10 +8,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
-from urllib.request import Request, urlopen
+from uuid import uuid4
 from zipfile import ZipFile
 
 from lxml import etree
@@ -51,22 +53,30 @@ def _exported(folder: str, key: str) -> tuple[float, float]:
 
 
 def _served(folder: str) -> Iterator[Figure]:
-    with _serving(folder) as api:
-        request = Request(f"{api}/projects/1/exports/mortexvar/", headers={"Authorization": f"Bearer {TOKEN}"})  # noqa: S310
+    headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": "application/json"}
+    with _serving(folder) as port, closing(HTTPConnection("127.0.0.1", port)) as client:
+        client.request("GET", "/healthz")
+        client.getresponse().read()
         started = time.perf_counter()
-        with urlopen(request) as response:  # noqa: S310
-            response.readline()
-            response.readline()
-            first_row = time.perf_counter() - started
-            rows = 1 + sum(line.endswith(b"\r\n") for line in response)
+        client.request("GET", "/api/v1/projects/1/exports/mortexvar/", headers=headers)
+        response = client.getresponse()
+        response.readline()
+        response.readline()
+        first_row = time.perf_counter() - started
+        rows = 1 + sum(piece.count(b"\n") for piece in iter(lambda: response.read(2**16), b""))
         seconds = time.perf_counter() - started
+        client.request(
+            "POST", "/api/v1/projects/1/releases/", json.dumps({"action": str(uuid4()), "name": "1"}), headers
+        )
+        frozen = json.load(client.getresponse())["text_count"]
+        yield Figure(f"freezing {frozen:,} texts as a release", time.perf_counter() - started - seconds, "s")
     yield Figure("MORTEXVAR CSV through the API: rows", rows, at_least=LARGE, at_most=LARGE)
     yield Figure("MORTEXVAR CSV through the API: first row", first_row, "s", at_most=1)
     yield Figure("MORTEXVAR CSV through the API: all of it", seconds, "s", at_most=10)
 
 
 @contextmanager
-def _serving(folder: str) -> Iterator[str]:
+def _serving(folder: str) -> Iterator[int]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [*MEDU, "serve", "--no-workers", "--port", str(port)]
@@ -77,8 +87,7 @@ def _serving(folder: str) -> Iterator[str]:
                     if caller.connect_ex(("127.0.0.1", port)) == 0:
                         break
                 time.sleep(0.1)
-            urlopen(f"http://127.0.0.1:{port}/healthz").close()
-            yield f"http://127.0.0.1:{port}/api/v1"
+            yield port
         finally:
             server.terminate()
 
@@ -89,8 +98,8 @@ class _Beside(etree.Resolver):
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def resolve(self, url: Any, _id: Any, context: Any) -> Any:
-        return self.resolve_filename(str(self.folder / url.rpartition("/")[2]), context)
+    def resolve(self, url: Any, _id: Any, context: Any) -> Any:  # type: ignore[override]  # The stubs are wrong.
+        return self.resolve_filename(str(self.folder / url.rpartition("/")[2]), context)  # type: ignore[attr-defined]
 
 
 def _validated(key: str, archive: Path, schema: Path) -> Iterator[Figure]:
@@ -102,5 +111,5 @@ def _validated(key: str, archive: Path, schema: Path) -> Iterator[Figure]:
         for name in files.namelist():
             if not validator.validate(etree.fromstring(files.read(name), parser)):
                 invalid += 1
-                print(f"{name}: {validator.error_log[0]}", file=sys.stderr)
+                print(f"{name}: {validator.error_log}", file=sys.stderr)
         yield Figure(f"{key}: of {len(files.namelist())} files, invalid by {schema.name}", invalid, at_most=0)

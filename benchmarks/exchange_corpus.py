@@ -20,20 +20,26 @@ from django.db import connection, models, transaction
 from django.utils import timezone
 
 from mdc import jsesh
+from mdc.parser import parse
 from mdc.to_unicode import to_unicode
 from mdc.tree import Kind, Text, leaves, map_leaves, sign_codes
 from mdc.writer import write
 
 TOKEN = "benchmark"  # noqa: S105
 WITNESSES, SECTIONS_ON_PAGE, PAGES_IN_SPELL = 8, 4, 3
-FILES_READ = 30  # Of the JSesh files, the smallest.
+FILES_READ = 30
+# What real files seldom hold. The first section of every spell has it, and witnesses that lack the section.
+RARITIES = (
+    '|[2]-$r-[[-[?-A1-//-"N"-?]-]]-$b-[&-X1-&]-[{-"sic"-X1-}]-["-D21-"]-[\'-.-G1\\R90-\']-<S-W22VARA->-'
+    "#b-[[-I10&D46-]]-#e-A1:B1#12-X1^^^G43&&&X1-D36##D58-Q3:[[*X1*]]"
+)
 
 
 def wordings(data: Path, chance: random.Random) -> list[list[Text]]:
     """For each line of about 15 signs, the forms that it takes in its witnesses."""
     files = sorted((data / "texts" / "jsesh").glob("*.gly"), key=lambda path: path.stat().st_size)
     documents = [jsesh.read(path.read_text(errors="replace")) for path in files[10 : 10 + FILES_READ]]
-    lines = [line.text[: chance.randint(6, 12)] for document in documents for line in document.lines]
+    lines = [line.text[: chance.randint(8, 14)] for document in documents for line in document.lines]
 
     def varied(text: Text) -> Text:
         def vary(leaf: Any) -> Any:
@@ -43,6 +49,10 @@ def wordings(data: Path, chance: random.Random) -> list[list[Text]]:
         return map_leaves(text, vary) or text
 
     return [[line, *(varied(line) for _ in range(3))] for line in lines if len(sign_codes(line)) > 5]
+
+
+def worded(text: Text, attestation: str = "present") -> tuple[Text, dict[str, str], str]:
+    return text, {"attestation": attestation, "mdc": write(text), "signs": "-".join(sign_codes(text))}, to_unicode(text)
 
 
 def insert(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> None:
@@ -68,21 +78,25 @@ def fill(data: Path, total: int) -> None:
 
     chance, user = random.Random(0), User.objects.create_user("benchmark")
     project = Project.objects.get(pk=people.create_project(Act(user), "Benchmark"))
-    people.create_token(Act(user), project, "benchmark", TOKEN, days=1)
+    people.create_token(Act(user), project, "benchmark", TOKEN, days=1, can_write=True)
     own, now = {"project_id": project.pk}, timezone.now().strftime("%Y-%m-%d %H:%M:%S")
     edition = Edition.objects.create(**own, title="Coffin Texts", volume="III")
     upload = Upload.objects.create(**own, edition=edition, name="volume.pdf", sha256="0")
-    witnesses = [Witness.objects.create(**own, siglum=f"B{n}C", sort_key=natural_key(f"B{n}C")) for n in range(200)]
-    pool = [
-        [(text, {"mdc": write(text), "signs": "-".join(sign_codes(text))}, to_unicode(text)) for text in forms]
-        for forms in wordings(data, chance)
+    about = own | {"necropolis": "Deir el-Bersha", "dating": "Senusret I"}
+    witnesses = [Witness.objects.create(**about, siglum=f"B{n}C", sort_key=natural_key(f"B{n}C")) for n in range(200)]
+    pool = [list(map(worded, forms)) for forms in wordings(data, chance)]
+    rare = [
+        worded(parse(RARITIES)),
+        worded(parse("A1")),
+        *(worded((), why) for why in ("omitted", "lost", "elsewhere")),
     ]
 
     def cells() -> Iterator[tuple[Page, Section, Copy, list[int], Any]]:
         numbers = count(1)
         for code in (f"CT{number}" for number in count(1)):
             spell = Spell.objects.create(**own, code=code, sort_key=natural_key(code))
-            copies = [Copy.objects.create(**own, spell=spell, witness=w) for w in chance.sample(witnesses, WITNESSES)]
+            chosen = chance.sample(witnesses, WITNESSES)
+            copies = [Copy.objects.create(**own, spell=spell, witness=each, position="lid") for each in chosen]
             for n in islice(numbers, PAGES_IN_SPELL):
                 page = Page.objects.create(
                     **own, edition=edition, upload=upload, index=n, number=n, width=4000, height=9000
@@ -90,7 +104,7 @@ def fill(data: Path, total: int) -> None:
                 for row in range(SECTIONS_ON_PAGE):
                     reference, order = f"III {n:03} {'abcd'[row]}", n * SECTIONS_ON_PAGE + row
                     section = Section.objects.create(**own, spell=spell, reference=reference, order=order)
-                    forms = chance.choice(pool)
+                    forms = rare if (n % PAGES_IN_SPELL, row) == (1, 0) else chance.choice(pool)
                     for column, copy in enumerate(copies):
                         box = [column * 400, row * 2000, column * 400 + 300, row * 2000 + 1900]
                         yield page, section, copy, box, chance.choice(forms)

@@ -21,7 +21,7 @@ WITNESS_COLUMNS = {"necropolis": "copy__witness__necropolis", "dating": "copy__w
 
 
 class ExportFilter(TextFilter):
-    project = None
+    project = None  # type: ignore[assignment]  # The address names it.
     text = django_filters.ChoiceFilter(
         method="keep",
         choices=[(VERIFIED, "Verified"), (WORKING, "Work in progress too")],
@@ -44,7 +44,8 @@ class Choice:
         chosen = ExportFilter(asked, Transcription.objects.filter(project=project))
         if not chosen.is_valid():
             raise Refusal(" ".join(f"{name}: {error}" for name, errors in chosen.errors.items() for error in errors))
-        self.project, self.texts = project, chosen.qs
+        self.project = project
+        self.texts: QuerySet[Transcription] = chosen.qs
         self.asked: dict[str, Any] = chosen.form.cleaned_data
         self.is_working = self.asked["text"] == WORKING
         self.filters = {name: self.asked[name] for name in FILTERS if self.asked[name] not in ("", None)}

@@ -41,8 +41,8 @@ class File(NamedTuple):
 
     key: str
     state: State
-    error: str
-    kept: ReleaseFile | None
+    error: str = ""
+    kept: ReleaseFile | None = None
 
     @property
     def title(self) -> str:
@@ -62,7 +62,7 @@ def make_release(act: Act, project: Project, name: str, description: str, filter
 
 
 @action
-def _record(act: Act, project: Project, name: str, at: datetime, **fields: Any) -> int:
+def _record(act: Act, /, project: Project, name: str, at: datetime, **fields: Any) -> int:
     by = require(act.by, project.pk, Role.LEAD)
     lock_project(project.pk)
     _require_free(project, name)
@@ -110,13 +110,12 @@ def jobs_of(release: Release) -> QuerySet[Job]:
 
 def files_of(release: Release) -> list[File]:
     """The formats that Medu had when the release was made. Jobs are read first: one that is done has its file."""
-    work, kept = list(jobs_of(release)), {file.format: file for file in release.files.all()}
-    files = []
-    for job in work:
-        key = job.arguments["format"]
-        state = State.KEPT if key in kept else State.WRITING if job.state in UNFINISHED else State.FAILED
-        files.append(File(key, state, job.error if state is State.FAILED else "", kept.get(key)))
-    return files
+    files = {}
+    for job in jobs_of(release):
+        key, is_coming = job.arguments["format"], job.state in UNFINISHED
+        files[key] = File(key, State.WRITING) if is_coming else File(key, State.FAILED, job.error)
+    files |= {kept.format: File(kept.format, State.KEPT, kept=kept) for kept in release.files.all()}
+    return list(files.values())
 
 
 @action

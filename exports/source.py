@@ -19,7 +19,7 @@ from transcription.evidence import Area, Reading, Traces, traces_of
 from transcription.models import Evidence, Glyph, Status
 from transcription.rows import Row
 
-BATCH = 300  # Texts whose glyphs are in memory at once.
+BATCH = 100  # Texts whose glyphs are in memory at once.
 
 
 class Text(NamedTuple):

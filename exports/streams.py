@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from io import BytesIO
-from typing import IO, Any
+from io import BufferedIOBase, BytesIO
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 PIECE = 2**16  # Bytes.
@@ -32,7 +32,7 @@ def json_array(items: Iterable[Any]) -> Iterator[str]:
     yield "]"
 
 
-def read_out(file: IO[bytes]) -> Pieces:
+def read_out(file: BufferedIOBase) -> Pieces:
     """To its end, and then close it."""
     with file:
         while piece := file.read(PIECE):

@@ -41,7 +41,7 @@ FORMATS = {
         Format("jsesh", "JSesh", "zip", jsesh.write, "A document for each witness of each spell."),
         Format("tei", "TEI EpiDoc", "zip", tei.write, "A document for each spell, with its apparatus."),
         Format("iiif", "IIIF manifests", "zip", iiif.write, "A manifest for each spell, with its signs annotated."),
-        Format("page", "PAGE XML", "zip", page.write, "A file for each page, for Transkribus, eScriptorium or Kraken."),
+        Format("page", "PAGE XML", "zip", page.write, "A file for each page, for handwriting recognition tools."),
         Format("alto", "ALTO", "zip", alto.write, "A file for each page, for libraries and OCR tools."),
         Format("coco", "COCO", "json", coco.write, "Signs’ boxes and outlines, to train a detector."),
         Format("images", "Page images", "zip", images.write, "The pictures that the other formats name.", False),

@@ -55,7 +55,7 @@ def manifest(source: Source, texts: Iterable[Text], uri: str, label: str) -> Jso
     return {"@context": CONTEXT} | _resource("Manifest", uri, label, items=canvases)
 
 
-def _resource(kind: str, uri: str, label: str | None = None, **more: Any) -> Json:
+def _resource(kind: str, uri: str, label: str | None = None, /, **more: Any) -> Json:
     return {"id": uri, "type": kind, **({"label": {"none": [label]}} if label else {}), **more}
 
 

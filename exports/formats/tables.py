@@ -89,8 +89,7 @@ def workbook(source: Source) -> Pieces:
             sheet.freeze_panes(1, 3)
             for number, row in enumerate(source.rows(), 1):
                 for index, name in enumerate(columns):
-                    cell = row[name]
-                    if cell and (sheet.write_string if isinstance(cell, str) else sheet.write)(number, index, cell):
+                    if row[name] and not _write_cell(sheet, number, index, row[name]):
                         raise Refusal(
                             f"A sheet cannot hold the {name} of text {row['id']}: it has at most 1,048,576 rows, "
                             "and a cell 32,767 characters. Export CSV instead."
@@ -98,6 +97,15 @@ def workbook(source: Source) -> Pieces:
             sheet.autofilter(0, 0, sheet.dim_rowmax, len(columns) - 1)
         file.seek(0)
         yield from read_out(file)
+
+
+def _write_cell(sheet: Any, row: int, column: int, value: str | int) -> bool:
+    """Text is never a formula, a link or markup. Says whether it fitted."""
+    if isinstance(value, int):
+        return not sheet.write_number(row, column, value)
+    if value.startswith("<r>") and value.endswith("</r>"):  # XlsxWriter would put this in the file as XML.
+        return not sheet.write_rich_string(row, column, value[0], value[1], value[2:])
+    return not sheet.write_string(row, column, value)
 
 
 def json_lines(source: Source) -> Pieces:

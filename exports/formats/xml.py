@@ -25,8 +25,10 @@ def root(tag: str, namespace: str, schema: str | None = None) -> Element:
 
 def add(parent: Element, tag: str, text: object = None, /, **attributes: Any) -> Element:
     """Attributes that are None or empty are left out."""
-    given = {name: legal(value) for name, value in attributes.items() if value is not None and value != ""}
-    element = etree.SubElement(parent, tag, given)
+    element = etree.SubElement(parent, tag)
+    for name, value in attributes.items():
+        if value is not None and value != "":
+            element.set(name, legal(value))
     if text is not None:
         element.text = legal(text)
     return element
@@ -34,7 +36,8 @@ def add(parent: Element, tag: str, text: object = None, /, **attributes: Any) ->
 
 def legal(value: object) -> str:
     """Text pasted from a word processor can hold control characters that XML cannot. They become spaces."""
-    return _NOT_XML.sub(" ", value) if isinstance(value, str) else str(value)
+    text = str(value)
+    return text if text.isprintable() else _NOT_XML.sub(" ", text)
 
 
 def document(element: Element) -> bytes:

@@ -33,6 +33,7 @@ class Command(BaseCommand):
             pieces = self._download(project_named(options["project"]), key, options["release"], chosen(options)).pieces
             if output is None:
                 sys.stdout.buffer.writelines(pieces)
+                sys.stdout.flush()
             else:
                 with output.open("wb") as file:
                     file.writelines(pieces)

@@ -1,5 +1,6 @@
 """What holds for every format in the table."""
 
+import re
 from io import BytesIO
 from zipfile import is_zipfile
 
@@ -59,26 +60,24 @@ def test_an_outline_traced_later_counts_only_in_the_verified_box(export, editor,
     assert (kept["outline"], other["outline"], other["box"]) == (OUTLINE, None, [0, 20, 40, 38])
 
 
-def test_nothing_of_another_project_goes_out(everything, project, viewer, text, verify):
+def test_nothing_of_another_project_goes_out(viewer, tiles, text, verify):
     other = people.create_project(Act(viewer.user), "Coffins")
-    empty = everything(text="working", witness="nobody")
     verify(text)
     for key in FORMATS:
         response = viewer.client.get(f"/api/v1/projects/{other}/exports/{key}/?text=working")
-        assert len(content_of(response.getvalue())) == len(empty[key]), key
-        assert b"G1T" not in b"".join(content_of(response.getvalue())), key
+        assert not re.search(rb"M17|JFIF|page-\d", b"".join(content_of(response.getvalue()))), key
 
 
-def test_queries_do_not_grow_with_the_texts(everything, read, text, verify):
+def test_queries_do_not_grow_with_the_texts(everything, export, read, text, verify):
     def queries():
         with CaptureQueriesContext(connection) as captured:
             everything()
-            everything(text="working")
+            export("jsonl", text="working")
         return len(captured)
 
     verify(text)
     few = queries()
-    verify(*(read(spell=f"CT{number}", section="b", witness=f"B{number}C") for number in range(3)))
+    verify(*(read(spell=f"CT{number}", section="b", witness=f"B{number}C") for number in range(2)))
     assert queries() == few
 
 

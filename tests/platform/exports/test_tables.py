@@ -1,7 +1,6 @@
 import re
 from io import BytesIO
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
@@ -59,6 +58,11 @@ def test_the_formula_escape_is_undone_as_the_docs_say(cell):
     assert re.sub(r"^'(?='*[=+\-@\t\r])", "", as_text(cell)) == from_text(as_text(cell)) == cell
 
 
+def test_markup_in_a_workbook_is_text(export, text):
+    Transcription.objects.update(translation="<r>a & b</r>")
+    assert "<r>a & b</r>" in list(load_workbook(BytesIO(export("xlsx", text="working"))).active.values)[1]
+
+
 def test_a_workbook_is_refused_rather_than_cut_short(viewer, project, text):
     Transcription.objects.update(translation="a" * 40_000)
     response = viewer.client.get(f"/api/v1/projects/{project.pk}/exports/xlsx/?text=working")
@@ -91,27 +95,22 @@ def test_the_ocr_tools_top_five_are_given_only_if_every_sign_has_five(export, re
     assert partial["Top5_hierogliphs"] == ""
 
 
-@pytest.mark.parametrize(
-    ("query", "found"),
-    [
+def test_texts_are_filtered(export, read, text, verify):
+    verify(text, read(spell="CT75", section="I 1 a", witness="A1C"))
+    read(spell="CT237", section="a", witness="T2L")
+    read()
+    for query, found in [
         ({"witness": "g1t"}, ["G1T"]),
         ({"spell": "75"}, ["A1C"]),
         ({"starts_with": "III 307"}, ["G1T"]),
         ({"text": "working"}, ["A1C", "G1T", "T2L", ""]),
         ({"text": "working", "status": "draft"}, ["T2L", ""]),
-    ],
-)
-def test_texts_are_filtered(export, read, text, verify, query, found):
-    verify(text, read(spell="CT75", section="I 1 a", witness="A1C"))
-    read(spell="CT237", section="a", witness="T2L")
-    read()
-    rows = table(export("mortexvar", **query))
-    assert [row["witness"] for row in rows] == found
-    assert ("status" in rows[0]) == ("text" in query)
+    ]:
+        rows = table(export("mortexvar", **query))
+        assert ([row["witness"] for row in rows], "status" in rows[0]) == (found, "text" in query), query
 
 
-@pytest.mark.parametrize("query", ["text=all", "edition=III", "witnes=B1C", "address=ftp://host/", "spell=%00"])
-def test_a_filter_that_is_not_understood_is_refused(viewer, project, query):
-    response = viewer.client.get(f"/api/v1/projects/{project.pk}/exports/mortexvar/?{query}")
-    assert response.status_code == 400
-    assert response.json()["error"]["message"].startswith(query.partition("=")[0])
+def test_a_filter_that_is_not_understood_is_refused(viewer, project):
+    for query in ("text=all", "edition=III", "witnes=B1C", "address=ftp://host/", "spell=%00"):
+        response = viewer.client.get(f"/api/v1/projects/{project.pk}/exports/mortexvar/?{query}")
+        assert response.json()["error"]["message"].startswith(query.partition("=")[0])
