@@ -60,8 +60,8 @@ def plan(order: Order, report: Report) -> Plan:
     cells: dict[tuple[int, int], list[tuple[Line, Picture | None]]] = defaultdict(list)
     for crop in sorted(crops, key=lambda crop: natural_key(crop.name)):  # Names begin with the date.
         with report.checking(crop.place):
-            line = _line(texts, crop)
-            cells[id(line.section), id(line.copy)].append((line, _picture(crop)))
+            line, picture = _line(texts, crop), _picture(crop)
+            cells[id(line.section), id(line.copy)].append((line, picture))
     lines = [pair for cell in cells.values() for pair in _latest_first(cell, held, report)]
     for line, _ in lines:
         texts.add(line)

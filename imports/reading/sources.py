@@ -59,7 +59,7 @@ class Source:
         return self.path.read_bytes()
 
     def read_text(self) -> str:
-        """In the first of the ENCODINGS that fits. How like a language the result is says nothing of transliteration."""
+        """In the first of the ENCODINGS that fits, since transliteration looks like no language."""
         data = self.read_bytes()
         readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
         reading = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)

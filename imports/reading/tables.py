@@ -21,7 +21,7 @@ SEPARATORS = ",;\t|"
 _SPOILT = {
     workbooks.DATE: "The spreadsheet has turned this into a date. Format the column as text, and type it again.",
     "#NAME?": "The spreadsheet took this for a formula, and lost it. Type it again, with an apostrophe in front.",
-    **dict.fromkeys(["#REF!", "#VALUE!", "#N/A", "#DIV/0!", "#NUM!"], "This cell's formula has failed."),
+    **dict.fromkeys(["#REF!", "#VALUE!", "#N/A", "#DIV/0!", "#NUM!"], "This cell's formula has no result."),
 }
 
 

@@ -19,7 +19,7 @@ MAX_COLUMNS = 256
 DATE = "#DATE!"  # Stands for a cell that the spreadsheet has turned into a date or a time.
 
 # A reference to a cell, a function or a string. Without any, as in `=f`, a formula is a suffix that was typed.
-_COMPUTES = re.compile(r'[A-Z]\$?\d|[A-Z]{2}\(|"')
+_COMPUTES = re.compile(r'\b[A-Z]{1,3}\$?\d+\b|[A-Z]{2}\(|"')
 
 
 def sheets_of(source: Source) -> Iterator[tuple[str, Iterator[list[str]]]]:
@@ -71,7 +71,9 @@ def _is_formula(value: object) -> bool:
 
 
 def _result(typed: object, computed: object) -> object:
-    return computed if _is_formula(typed) else typed
+    if not _is_formula(typed):
+        return typed
+    return "#N/A" if computed is None and '""' not in str(typed) else computed  # No spreadsheet has worked it out.
 
 
 def _text(value: object) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mdc.errors import MdCError
 from mdc.sign_list import SignList
-from mdc.tree import Kind, Leaf, Text, leaves, sign_codes
+from mdc.tree import LACUNA_CODE, Kind, Leaf, Text, leaves, sign_codes
 from mdc.typed import read_typed
 from mdc.writer import write
 from transcription import structure
@@ -19,8 +19,10 @@ from transcription.editing import leaf_fields
 
 GLYPH_COLUMNS = ("kind", "code", "marks", "modifiers")
 
-# In MdC made of these alone, every hyphen ends a quadrat, and nothing in one quadrat bears on the next.
-_PLAIN = re.compile(r'(?:[A-Za-z0-9:*&()-]|"N"|//|\|\d+){0,2000}')
+# In MdC made of these alone, every hyphen ends a quadrat, and which leaf stands where has no bearing on the grouping.
+_LEAF = re.compile(r'([A-Za-z0-9]+|"N"|//|(?<![^-])\|\d+(?![^-]))')
+_JOINS = re.compile(r"[-:*&() ]*")
+_LONGEST_PLAIN = 4_000
 
 
 class Typed(NamedTuple):
@@ -49,18 +51,28 @@ def _columns(leaf: Leaf) -> tuple[str, ...]:
 
 
 class Typist:
-    """Reads many texts. A corpus has a few thousand common quadrats, so each is parsed only once."""
+    """Reads many texts. A corpus has few signs and few ways of grouping them, so each is parsed only once."""
 
     def __init__(self, signs: SignList) -> None:
-        self._parsed = lambda source: stored(read_typed(source, signs))
-        self._quadrat = lru_cache(maxsize=200_000)(self._parsed)
+        self._signs = signs
+        self._piece = lru_cache(maxsize=100_000)(self._parsed)
 
     def read(self, source: str) -> Typed:
         """Raises MdCError, or a Refusal."""
         if not source.strip("-"):
             return Typed()
-        if _PLAIN.fullmatch(source):
+        parts = _LEAF.split(source)
+        if parts[1:] and len(source) <= _LONGEST_PLAIN and _JOINS.fullmatch("".join(parts[::2])):
             with suppress(MdCError):  # Reading the whole gives the error's position.
-                mdc, signs, shapes, glyphs = zip(*map(self._quadrat, filter(None, source.split("-"))), strict=True)
-                return Typed("-".join(mdc), "-".join(filter(None, signs)), ",".join(shapes), tuple(chain(*glyphs)))
+                return self._from_pieces(parts[1::2], f"{LACUNA_CODE} ".join(parts[::2]))
         return self._parsed(source)
+
+    def _from_pieces(self, names: list[str], skeleton: str) -> Typed:
+        """The skeleton is the text with a lacuna for each of the named leaves."""
+        written, codes, _, glyphs = zip(*map(self._piece, names), strict=True)
+        frames, _, shapes, _ = zip(*map(self._piece, filter(str.strip, skeleton.split("-"))), strict=True)
+        mdc = "-".join(frames).replace(LACUNA_CODE, "%s") % written
+        return Typed(mdc, "-".join(filter(None, codes)), ",".join(shapes), tuple(chain(*glyphs)))
+
+    def _parsed(self, source: str) -> Typed:
+        return stored(read_typed(source, self._signs))

@@ -18,7 +18,7 @@ form?.addEventListener("submit", (event) => {
   request.upload.onprogress = ({ loaded, total }) => (progress.value = loaded / total);
   request.onerror = () => show("The upload broke off, or was larger than the server takes. Nothing was added.");
   request.onload = () => {
-    if (request.status === 204) return location.reload();
+    if (request.status === 204) return location.assign(request.getResponseHeader("Location") ?? location.pathname);
     show(request.response?.querySelector("#refusal, .notice.error")?.textContent || "The upload was refused. Are you still signed in?");
   };
   show("");

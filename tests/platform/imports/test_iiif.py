@@ -71,7 +71,9 @@ def get(tmp_path):
         except Refusal as refusal:
             assert not any(tmp_path.iterdir())
             return str(refusal)
-        return (tmp_path / "file").read_bytes()
+        content = (tmp_path / "file").read_bytes()
+        (tmp_path / "file").unlink()
+        return content
 
     return get
 
@@ -171,10 +173,9 @@ def test_a_name_that_changes_its_answer_cannot_either(get, library, intranet, mo
         lambda _, port, **__: [(socket.AF_INET, socket.SOCK_STREAM, 0, "", (ip, port)) for ip in next(answers)],
     )  # fmt: skip
     library.answers["/"] = ok(b"public")
-    assert get(url := f"http://library.invalid:{library.server_port}") == b"public"
-    for _ in range(2):
-        with pytest.raises(Refusal, match="private network"), fetching._response(url, time.monotonic() + 20):
-            pass
+    first, *later = (get(f"http://library.invalid:{library.server_port}") for _ in range(3))
+    assert first == b"public"
+    assert all("private network" in refusal for refusal in later)
 
 
 def test_size_is_limited_whatever_the_server_states(get, library):

@@ -62,8 +62,8 @@ def test_the_rows_are_as_an_edit_would_leave_them(bring, editor):
     assert editor.retype({"id": text.pk}, "G1-G2")["mdc"] == "G1-G2"  # New rows' ids go on from the imported ones.
 
 
-@given(st.lists(st.sampled_from([*"-:*&()", "-", "G1", "m", "n", '"N"', "//", "|12", "Xx"]), max_size=12).map("".join))
-def test_reading_quadrat_by_quadrat_is_reading_the_whole(source):
+@given(st.lists(st.sampled_from([*"--:*&() ", "G1", "m", "n", '"N"', "//", "|12", "Xx"]), max_size=12).map("".join))
+def test_reading_piece_by_piece_is_reading_the_whole(source):
     def outcome(read):
         try:
             return read()
@@ -104,7 +104,8 @@ def test_peoples_work_is_kept_unless_they_ask(bring, editor, text, verify):
     bring("lines", table, overwrite=True)
     assert texts("mdc", "transliteration", "status") == [("M17*G43-N35-A40", "iw", "in_review")]
     # Clients get the new glosses, with the signs that were verified.
-    assert [(c.kind, c.row["revision"], c.row["mdc"], c.row["transliteration"]) for c in Change.objects.order_by("number")] == [
+    changes = Change.objects.order_by("number")
+    assert [(c.kind, c.row["revision"], c.row["mdc"], c.row["transliteration"]) for c in changes] == [
         ("verified", 1, text["mdc"], "jw"), ("amended", 2, text["mdc"], "jw"), ("amended", 3, text["mdc"], "iw"),
     ]  # fmt: skip
 
@@ -187,7 +188,7 @@ def test_the_number_of_queries_does_not_grow_with_the_rows(bring):
             bring("lines", HEADER + "".join(f"{spell},{n},{spell}W{n},G1-G2,a,b\n" for n in range(rows)))
         return len(captured)
 
-    assert queries(1, 2) == queries(2, 40)
+    assert queries(1, 2) >= queries(2, 2) == queries(3, 40)
 
 
 def test_the_command_previews_imports_and_refuses(lead, tmp_path):

@@ -88,6 +88,8 @@ FAULTY = {
     "t, row 2: words: The spreadsheet took this for a formula": b"code_text,words\n1,#NAME?",
     "t, row 2: words: This may have at most 60": b"code_text,words\n1," + b"a" * 61,
     "t, sheet A, row 2: code_text: The spreadsheet has turned": workbook(A=[CLEAN[0], [date(2020, 1, 2), "a"]]),
+    "t, sheet A, row 2: words: This cell's formula has no result": workbook(A=[CLEAN[0], ["a", "=A2"]]),
+    "t: Only a part of this file is in UTF-8": "code_text\nü\n".encode() + "é\n".encode("cp1252"),
     "t: This is not a text file": b"\x89PNG\r\n\x1a\n\0\0\0",
     "t: The file is damaged": SAVED["xlsx"][:900],
     "t: The workbook is damaged": zipped({"[Content_Types].xml": "<", "xl/workbook.xml": ""}),
