@@ -28,7 +28,7 @@ def tidy(text: str) -> str:
 def parse_reference(text: str) -> Reference:
     """De Buck's references are brought to one form. Any other is kept as typed."""
     text = tidy(text)
-    match = _DE_BUCK.fullmatch(text)
+    match = _DE_BUCK.fullmatch(unicodedata.normalize("NFKC", text))
     if not match:
         return Reference(text, text)
     volume, *parts, last_letter = match.groups("")
@@ -43,7 +43,7 @@ def parse_reference(text: str) -> Reference:
 
 def spell_code(text: str) -> str:
     """`ct 237` and `Spell 237` are `CT237`. Any other code is kept as typed."""
-    match = _SPELL.fullmatch(tidy(text))
+    match = _SPELL.fullmatch(unicodedata.normalize("NFKC", tidy(text)))
     return f"{match[1] or 'CT'}{match[2]}{match[3]}".upper() if match else tidy(text)
 
 

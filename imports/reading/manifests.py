@@ -1,5 +1,6 @@
 """IIIF Presentation manifests, versions 2 and 3."""
 
+import html
 import json
 import re
 from dataclasses import dataclass
@@ -29,8 +30,9 @@ class Manifest:
 def read(source: str) -> Manifest:
     try:
         manifest = json.loads(source)
-    except (ValueError, RecursionError):
-        raise Refusal("This is not JSON. Give the manifest itself, and not the page that shows it.") from None
+    except (ValueError, RecursionError) as error:
+        cause = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise Refusal(f"This is not JSON{cause}. Give the manifest itself, and not a page that shows it.") from None
     if _type(manifest) == "Collection":
         raise Refusal("This is a IIIF collection. Import its manifests one by one.")
     canvases = _list(_get(manifest, "items")) or _list(_get(manifest, "sequences", "canvases"))
@@ -89,5 +91,5 @@ def _words(value: Any) -> str:
         value = value.get("en") or value.get("none") or next(iter(value.values()), "")
     value = min(_list(value), key=lambda each: _get(each, "@language") != "en", default="")
     text = value.get("@value") if isinstance(value, dict) else value
-    words = tidy(str(text)[:1_000]) if isinstance(text, str | int) else ""
-    return "".join(filter(str.isprintable, re.sub(r"<[^<>]*>", "", words)))
+    markup = str(text)[:2_000] if isinstance(text, str | int) else ""
+    return "".join(filter(str.isprintable, tidy(html.unescape(re.sub(r"<[^<>]*>", "", markup)))))

@@ -18,6 +18,7 @@ MAX_ROWS = 500_000  # In one import. The whole corpus has 100,000 lines.
 HEADER_WITHIN = 50  # Rows. Titles and remarks may stand above it.
 SEPARATORS = ",;\t|"
 
+_NOTHING = {"NULL", "NaN", "\\N", "n/a", "N/A"}  # How databases and data frames write a blank.
 _SPOILT = {
     workbooks.DATE: "The spreadsheet has turned this into a date. Format the column as text, and type it again.",
     "#NAME?": "The spreadsheet took this for a formula, and lost it. Type it again, with an apostrophe in front.",
@@ -47,15 +48,20 @@ def rows_of(sources: Iterable[Source], columns: Sequence[Column], report: Report
     count = 0
     for source in sources:
         with report.checking(source.name):
-            for name, records, places in _tables(source, columns):
+            before = count
+            for name, records, header in _tables(source, columns):
+                if header.unread:
+                    report.note(name, f"These columns are not imported: {', '.join(header.unread)}.")
                 for number, record in records:
-                    if (count := count + 1) > MAX_ROWS and any(record):
+                    if not "".join(record).strip() or _is_header(record, header):
+                        continue
+                    if (count := count + 1) > MAX_ROWS:
                         report.error(name, f"One import may have at most {MAX_ROWS:,} rows. Divide the file.")
                         return
-                    if "".join(record).strip() and not _is_header(record, places):
-                        place = f"{name}, row {number}"
-                        with report.checking(place):
-                            yield Row(place, _cells(record, places))
+                    with report.checking(place := f"{name}, row {number}"):
+                        yield Row(place, _cells(record, header))
+            if count == before:
+                raise source.refusal("There are no rows under the header.")
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,10 @@ class _Header:
     headings: Sequence[str]
     columns: Mapping[int, Column]  # By their places.
     is_csv: bool
+
+    @property
+    def unread(self) -> list[str]:
+        return [name.strip() for place, name in enumerate(self.headings) if name.strip() and place not in self.columns]
 
 
 _Records = Iterator[tuple[int, list[str]]]
@@ -144,7 +154,8 @@ def _cells(record: Sequence[str], header: _Header) -> dict[str, str]:
         raise Refusal("The row has more cells than the header. Put quotation marks around a cell that holds a comma.")
     cells = {}
     for place, column in header.columns.items():
-        cells[column.name] = cell = from_text(record[place].strip()).strip() if place < len(record) else ""
+        cell = from_text(record[place].strip()).strip() if place < len(record) else ""
+        cells[column.name] = cell = "" if cell in _NOTHING and not column.is_required else cell
         if cause := _fault(cell, column):
             raise Refusal(f"{header.headings[place].strip()}: {cause}")
     return cells
@@ -155,6 +166,6 @@ def _fault(cell: str, column: Column) -> str:
         return f"This may have at most {column.max_length:,} characters."
     if "\0" in cell:
         return "This holds a null character."
-    if not cell and column.is_required:
-        return "This is empty. If cells are merged, part them and fill each in."
+    if column.is_required and (cell in _NOTHING or not any(map(str.isalnum, cell))):
+        return f"“{cell}” names nothing." if cell else "This is empty. If cells are merged, part them and fill each in."
     return _SPOILT.get(cell, "")

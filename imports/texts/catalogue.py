@@ -54,7 +54,8 @@ class Catalogue:
 
     def _spell(self, typed: str, corpus: str = "") -> Spell:
         """A bare number is a spell of the given corpus, or else of the Coffin Texts."""
-        typed = re.sub(r"^(\d+)\.0+$", r"\1", typed)
+        if re.fullmatch(r"\d+\.(0+|\d+E\+0?\d)", typed):  # As a spreadsheet may write a whole number.
+            typed = f"{float(typed):.15g}"
         code = spell_code(f"{corpus} {typed}" if typed[:1].isdecimal() else typed)
         new = Spell(project=self._project, code=code, sort_key=natural_key(code))
         return self._noted(self._spells.setdefault(new.sort_key, new))

@@ -37,7 +37,7 @@ def test_a_team_moves_over_in_one_step(bring):
 
 def test_crops_may_follow_their_table_and_a_typed_text_keeps_its_signs(bring):
     bring("lines", "spell,code_text,witness,mdc\n76,II 2 g - 3 a,B1C,G1")
-    assert "crop is missing" in bring("ocr", READINGS)["report"]["notes"][0]["remark"]
+    assert "crop is missing" in bring("ocr", READINGS)["report"]["notes"][-1]["remark"]
     bring("ocr", {"all.zip": zipped({"export.csv": READINGS, **CROPS})})
     assert texts("mdc", "regions__x2") == [("G1", 40), ("D36:P6-D56", 41)]
 

@@ -83,6 +83,8 @@ FAULTY = {
     "t: No header was found with a column called “code_text” or “section”": b"spell,words\n1,a",
     "t: Two columns are called “Words”": b"code_text,Words,words\n1,a,b",
     "t, row 3: code_text: This is empty": b"code_text,words\n1,a\n,b",
+    "t, row 2: code_text: “NULL” names nothing": b"code_text,words\nNULL,a",
+    "t: There are no rows": b"code_text,words\n,",
     "t, row 2: The row has more cells": b"code_text,words\n1,a,b",
     "t, row 2: A quotation mark is never closed": b'code_text,words\n1,"a\n2,b',
     "t, row 2: words: The spreadsheet took this for a formula": b"code_text,words\n1,#NAME?",
