@@ -47,7 +47,9 @@ def _real(data: Path, environment: dict[str, str]) -> Iterator[Figure]:
     yield Figure("  their signs, as glyphs in the database", stored, at_least=expected, at_most=expected)
     yield Figure("Witnesses imported", imported("witnesses", "coffin-texts/witnesses.csv", "Witnesses"), at_least=199)
     for kind, name, count in (("ocr", "ocr_export_excerpt", 12), ("lines", "expert_lines_excerpt", 8)):
-        yield Figure(f"Texts imported from {name}.csv", imported(kind, f"coffin-texts/{name}.csv", "Texts"), at_least=count)
+        yield Figure(
+            f"Texts imported from {name}.csv", imported(kind, f"coffin-texts/{name}.csv", "Texts"), at_least=count
+        )
 
 
 def _lines() -> Iterator[tuple[str, ...]]:
@@ -57,7 +59,9 @@ def _lines() -> Iterator[tuple[str, ...]]:
     for spell in range(SPELLS):
         sigla = [f"W{number}C" for number in rng.sample(range(200), WITNESSES)]
         for section in range(SECTIONS):
-            reference = f"{'I II III IV V VI VII'.split()[spell % 7]} {spell // 7 + 1} {chr(ord('a') + section)}"
+            reference = (
+                f"{['I', 'II', 'III', 'IV', 'V', 'VI', 'VII'][spell % 7]} {spell // 7 + 1} {chr(ord('a') + section)}"
+            )
             for siglum, drawn in ((siglum, rng.choices(codes, weights, k=SIGNS)) for siglum in sigla):
                 mdc = "".join(code + rng.choice("---::*") for code in drawn)[:-1]
                 yield f"CT{spell + 1}", reference, siglum, mdc, "ḏd mdw jn wsjr N pn", "Words spoken by this Osiris N"

@@ -21,8 +21,9 @@ from benchmarks.figures import Figure
 from benchmarks.retrieval.hoosc import BagOfWords
 from benchmarks.retrieval.reductions import REDUCTIONS, Codes
 from recognition.engine.contract import JUNK, NOTE, PAPER_CROP_SIZE, Floats, Source
+from recognition.engine.folders import EMBEDDER_FILE
 from recognition.engine.ink import ink_of
-from recognition.engine.model import EMBEDDER_FILE, Model
+from recognition.engine.model import Model
 from recognition.training import real
 from recognition.training.loop import on_one_core
 from recognition.training.paper.crops import Crops

@@ -11,7 +11,8 @@ from safetensors.numpy import load_file
 
 from mdc.tree import UNREAD_NOTE
 from recognition.engine.contract import PAPER_CROP_SIZE, Floats, Source
-from recognition.engine.model import DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE, Model
+from recognition.engine.folders import DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE
+from recognition.engine.model import Model
 from recognition.training.methods import note_source
 from recognition.training.pretrained.resnet import Graph, add_resnet
 from recognition.training.pretrained.weights import WEIGHTS_FILE, BadWeights, folder_of

@@ -15,8 +15,8 @@ from torch.nn import functional
 from transformers import ViTModel
 
 from recognition.engine.contract import Bytes, Floats
+from recognition.engine.folders import EMBEDDER_FILE
 from recognition.engine.masks import MASKS_FOLDER, Masker
-from recognition.engine.model import EMBEDDER_FILE
 from recognition.training.embedding import as_input
 from recognition.training.loop import export, fast_precision, fit
 from recognition.training.paper.crops import Crops
