@@ -7,16 +7,21 @@ from mdc.tree import NAME_CODE
 _PROSE = r"(?:\\.|[^+\\]|\+(?![a-z+]))*"
 _TOKEN = re.compile(
     rf"""
-      (?P<dropped> \+\+{_PROSE}                                    # A comment or a setting.
-        | %(?:clear)? | \{{[lL]\d+,\d+\}} | zone\{{\{{[^{{}}]*\}}\}} | quadrat(?=\()  # Tabs, rules and frames.
-        | \[\w+=[\w=, ]*\] | (?:\?\d+|\?\??(?!\])) | (?<!\^)\^(?!\^) )        # Properties, tab stops, old switches.
-    | (?P<kept> \+[a-rt-z]{_PROSE} | \+s | \|(?:\\.|[^-\\])* | !=\d+% | \[[?"&] | [?"&]\] | \\\? | \\?(?!sic\b)[^\W_]+
-        | \\sic | &&& | \^\^\^ | \#\# | \#[1-4]+ )
+      (?P<dropped>
+          \+\+{_PROSE}                                   # A comment or a setting.
+        | %(?:clear)? | \?\d+ | \{{[lL]\d+,\d+\}}        # Tabs and rules.
+        | zone\{{\{{[^{{}}]*\}}\}} | quadrat(?=\()       # Frames,
+        | \[\w+=[\w=, ]*\]                               # and their properties.
+        | \?\??(?!\]) | (?<!\^)\^(?!\^) )                # Old switches for lacunae and omissions.
+    | (?P<kept>                                          # What merely holds a character that the others look for.
+          \+[a-rt-z]{_PROSE} | \+s | \|(?:\\.|[^-\\])* | !=\d+% | \[[?"&] | [?"&]\] | &&& | \^\^\^ | \#\# | \#[1-4]+
+        | \\(?:\?|[^\W_]+) | (?!sic(?![^\W_]))[^\W_]+ )
     | (?P<small_text> "(?:\\.|[^"\\])*" )
+    | (?P<never_closed> ".* )                            # Taken whole, so that it is scanned only once.
     | (?P<respelt> sic | && | \^\^ | \[\( | \)\] )
     | (?P<red> \$[rb]? )
     | (?P<hatched> \#[be] | (?<![\w./`)\\}}])\# )
-    | (?P<overlay> \#(?![-\s!]|\Z) )
+    | (?P<overlay> \#(?![-\s!]|\Z) )                     # After a sign. At the end of a quadrat it hatches that.
     """,
     re.VERBOSE | re.DOTALL,
 )

@@ -29,7 +29,7 @@ def own_code(typed: str) -> str:
     """A code from any list, such as `839v`, `A1+B1` or `Möller 196B`, in the form in which it is kept."""
     code = " ".join(unicodedata.normalize("NFC", typed).split())
     if len(code) > MAX_CODE_LENGTH:
-        raise UnknownSign(code[:MAX_CODE_LENGTH] + "…", f"is too long: a code has at most {MAX_CODE_LENGTH} characters")
+        raise UnknownSign(code, f"is too long: a code has at most {MAX_CODE_LENGTH} characters")
     if wrong := [char for char in code if char in _RESERVED or unicodedata.category(char) in ("Cc", "Cf", "Cs")]:
         raise UnknownSign(code, f"cannot be a code, as it holds {wrong[0]!r}")
     if not any(char.isalnum() for char in code):
@@ -44,9 +44,7 @@ def own_character(typed: str) -> str:
     if len(character) > MAX_CHARACTERS or any(
         char.isascii() or unicodedata.category(char) in ("Cc", "Cs") for char in character
     ):
-        raise UnknownSign(
-            typed[:MAX_CODE_LENGTH], "is not a sign's character. Give the sign itself, or U+12000 or the like"
-        )
+        raise UnknownSign(typed, "is not a sign's character. Give the sign itself, or U+12000 or the like")
     return character
 
 

@@ -26,7 +26,7 @@ class UnknownSign(ValueError):
     def __init__(
         self, name: str, problem: str = "is neither a sign code, such as G17, nor a mnemonic, such as m"
     ) -> None:
-        super().__init__(f"“{name}” {problem}.")
+        super().__init__(f"“{name[:40]}{'…' * (len(name) > 40)}” {problem}.")
 
 
 def canonical(name: str) -> str:

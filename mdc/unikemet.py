@@ -11,7 +11,7 @@ from mdc.sign_list import OwnSign
 
 EXTENDED_BLOCK = range(0x13460, 0x14400)
 
-_RECORD = re.compile(r"U\+(1[34][0-9A-F]{3})\s+kEH_(\w+)\s+(\S.*)")
+_RECORD = re.compile(r"U\+(1[34][0-9A-F]{3})\s+kEH_(\w+)\s+([^\t]+)")
 
 Properties = dict[str, str]
 
