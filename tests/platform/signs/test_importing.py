@@ -82,7 +82,7 @@ def test_pictures_are_found_by_a_column_or_by_their_names(project, lead, bring, 
         ({"a.csv": "code,unicode\nX 1,king"}, "row 2: “king” is not a sign's character"),
         ({"a.csv": "code,picture\nX 1,x.png"}, "row 2: No file is called x.png"),
         ({"a.csv": "code\nX 1", "X 1.png": png()[:60]}, "X 1.png: The file is damaged"),
-        ({"a.csv": "code,name\n"}, "No sign is listed"),
+        ({"a.csv": "code,name\n"}, "no rows under the header"),
     ],
     ids=range(7),
 )
