@@ -43,13 +43,20 @@ def enqueue(
     *,
     upload: Upload | None = None,
     page: Page | None = None,
+    after: timedelta = timedelta(),
     **arguments: Any,
 ) -> Job:
     job = Job.objects.create(
-        kind=kind, project_id=project_id, queue=queue, upload=upload, page=page, arguments=arguments
+        kind=kind,
+        project_id=project_id,
+        queue=queue,
+        upload=upload,
+        page=page,
+        arguments=arguments,
+        due_at=timezone.now() + after,
     )
-    # If the broker is down the message is lost, and the sweeper sends another.
-    transaction.on_commit(lambda: wake(queue), robust=True)
+    if not after:  # If the broker is down the message is lost. The sweeper sends another, as it does for later jobs.
+        transaction.on_commit(lambda: wake(queue), robust=True)
     return job
 
 
@@ -70,6 +77,16 @@ def run_next(queue: str) -> bool:
     return job is not None
 
 
+def due(queue: str) -> QuerySet[Job]:
+    return _due().filter(queue=queue)
+
+
+def report(job: Job, progress: float) -> None:
+    """For a long job, which is stopped here if somebody has cancelled it."""
+    if not _held(job).update(progress=progress):
+        raise JobFailed("It was cancelled.")
+
+
 def _due() -> QuerySet[Job]:
     return Job.objects.filter(state__in=UNFINISHED, due_at__lte=timezone.now())
 
@@ -81,7 +98,7 @@ def _held(job: Job) -> QuerySet[Job]:
 
 def claim(queue: str) -> Job | None:
     """In order of pages, so that a volume's first page is read before its last is imported."""
-    while job := _due().filter(queue=queue).order_by(F("page_id").asc(nulls_first=True), "id").first():
+    while job := due(queue).order_by(F("page_id").asc(nulls_first=True), "id").first():
         unclaimed = _due().filter(pk=job.pk, attempt=job.attempt)
         if job.attempt >= MAX_ATTEMPTS:
             error = job.error or f"The worker stopped {job.attempt} times while on this, perhaps for lack of memory."

@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -26,6 +27,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     vit.add_argument("--sam2", metavar="WEIGHTS", help=f"implies --masks; default: MEDU_SAM2, or {pretrained.SAM2}")
     vit.add_argument("--morphology", action="store_true", help="implies --masks; SAM2 sees black and white")
     parser.add_argument(
+        "--any-script", action="store_true", help="rebuild the embedder for other scripts; DATA is unused"
+    )
+    parser.add_argument(
         "--from-scratch",
         metavar="LATIN_FONTS",
         type=Path,
@@ -47,7 +51,7 @@ def run(options: Namespace) -> int:
         sys.exit("medu train: --vit, --masks, --sam2 and --morphology are for --method vit.")
     if options.method == "vit" and not pretrained.has_extra():
         sys.exit('medu train: this needs an extra. Use `./run train`, or in the checkout: pip install ".[surfaces]"')
-    if (options.from_scratch or options.method != "medu") and find_spec("torch") is None:
+    if (options.from_scratch or options.any_script or options.method != "medu") and find_spec("torch") is None:
         sys.exit('medu train: this needs torch. Use `./run train`, or in the checkout: pip install ".[train]"')
     if Model(options.output).exists() and not options.from_scratch:
         sys.exit(f"medu train: {options.output} already holds a model. Name another folder.")
@@ -55,7 +59,9 @@ def run(options: Namespace) -> int:
     logging.getLogger("recognition").setLevel(logging.INFO)
     how = methods.Run(options.output, Source(options.source), options.seed, options.effort, choice)
     try:
-        if options.from_scratch and how.source is Source.PHOTO:
+        if options.any_script:
+            import_module("recognition.training.any_script").train(options.output, options.seed, options.effort)
+        elif options.from_scratch and how.source is Source.PHOTO:
             _rebuild_for_photographs(options)
         elif options.from_scratch:
             _rebuild(options)

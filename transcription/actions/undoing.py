@@ -21,7 +21,7 @@ from transcription.models import Comment, Glyph, Region, Status, Transcription
 # The fields that people's work consists of. The rest follow from them, or belong to the workflow.
 UNDONE = {
     "glyph": {"box", "outline", "kind", "code", "marks", "modifiers", "footnote", "reviewed_by_id", "is_rejected",
-              "is_deleted", "transcription_id", "prediction", "typicality"},
+              "is_deleted", "transcription_id", "region_id", "prediction", "typicality"},
     "region": {"x1", "y1", "x2", "y2", "layout", "faces", "retrograde", "order", "is_deleted", "transcription_id"},
     "comment": {"transcription_id"},  # It moves with its text.
     "transcription": {"structure", "attestation", "section_id", "copy_id", "is_deleted", *GLOSSES},
@@ -41,6 +41,8 @@ def undo(act: Act, project_id: int, key: UUID) -> int:
         raise Refusal("There is nothing of yours to undo here.")
     if any(event.verb in WORKFLOW for event in events):
         raise Refusal("Submitting and verifying are not undone. Send the text back, or withdraw it.")
+    if any(event.verb == "import" for event in events):
+        raise Refusal("An import is not undone. Remove its texts, or import the right file over them.")
     lock_project(project_id)
     require(act.by, project_id, Role.EDITOR)
     ids = sorted({event.transcription_id for event in events if event.transcription_id})
@@ -106,7 +108,9 @@ def _save(edit: Edit, values: Fields) -> None:
         edit.text = structure.load(values.pop("structure", transcription.structure), everything)
     except KeyError:
         raise edit.stale("Its signs have moved to another text since, so it is not undone.") from None
-    values["is_deleted"] = not edit.regions
+    # An imported text stands without a region.
+    if edit.regions or not Event.objects.filter(transcription_id=transcription.pk, verb="import").exists():
+        values["is_deleted"] = not edit.regions
     values |= published_glosses(transcription, values)
     is_worked_on = transcription.status != Status.DRAFT or edit.caches()["mdc"] != transcription.mdc
     (edit.save_text if is_worked_on else edit.save)("undo", **values)

@@ -32,6 +32,7 @@ def workbench(request: HttpRequest, pk: int) -> HttpResponse:
         and {"id": previous.pk, "transcriptions": SummarySerializer(texts_on(previous), many=True).data},
         "lettered": bool(page.edition.volume and page.number),
         "project": page.project_id,
+        "isEgyptian": page.project.is_egyptian,
         "sureFrom": page.project.sure_from,
         "user": user.pk,
         "name": str(user),

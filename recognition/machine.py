@@ -1,0 +1,95 @@
+"""The engine as one project uses it. Only workers import this."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import cv2
+
+from corpus import jobs
+from corpus.importing import pixels_of
+from corpus.models import Page, Project
+from mdc.geometry import Box, Facing
+from recognition.engine import results
+from recognition.engine.contract import Bytes
+from recognition.engine.folders import shipped_folder
+from recognition.engine.model import Model
+from recognition.engine.nameless import Nameless
+from recognition.engine.reader import Reader
+from recognition.learning.glyphs import Place
+from recognition.library import shelf
+from scans.files import Pixels
+
+FEW = 4  # Signs, too few to tell a page's scale by.
+
+
+@dataclass(frozen=True)
+class Machine:
+    """`finder` finds regions and signs, and `namer` names them. In an Egyptian project they are one."""
+
+    finder: Reader
+    namer: Reader
+    is_egyptian: bool
+
+    @property
+    def model(self) -> Model:
+        return self.namer.model
+
+    def place(self, box: Sequence[float], faces: str) -> Place:
+        """Only Egyptian signs are known to turn with the writing."""
+        x1, y1, x2, y2 = Box(*box).rounded()
+        return Place((x1, y1, x2, y2), self.is_egyptian and faces == Facing.RIGHT)
+
+    def name(self, pixels: Pixels, places: Sequence[Place], quadrat: float) -> dict[Place, results.Glyph]:
+        return {
+            place: glyph
+            for side, boxes, faces in _by_facing(places)
+            for place, glyph in zip(side, self.namer.name_boxes(pixels, boxes, quadrat, faces), strict=True)
+        }
+
+    def crops(self, pixels: Pixels, places: Sequence[Place], quadrat: float) -> dict[Place, Bytes]:
+        return {
+            place: crop
+            for side, boxes, faces in _by_facing(places)
+            for place, crop in zip(side, self.namer.crops(pixels, boxes, quadrat, faces), strict=True)
+        }
+
+
+def machine_of(project: Project, source: str) -> Machine:
+    return machine_at(project, source, shelf.address_in_use(project, source))
+
+
+def machine_at(project: Project, source: str, address: str) -> Machine:
+    namer = _reader(shelf.folder_at(project, source, address), Model if address or project.is_egyptian else Nameless)
+    if not namer.model.exists():
+        raise jobs.JobFailed(f"The project's model, {address}, is no longer installed. A lead can choose another.")
+    return Machine(namer if project.is_egyptian else _reader(shipped_folder(source), Model), namer, project.is_egyptian)
+
+
+def quadrat_of(places: Sequence[Place]) -> float:
+    """The larger signs of a page are about a quadrat long."""
+    sizes = sorted(max(x2 - x1, y2 - y1) for (x1, y1, x2, y2), _ in places)
+    return max(sizes[len(sizes) * 4 // 5], 10)
+
+
+def pixels_in_hand(page: Page) -> Pixels:
+    """A person's next box is nearly always on the same page."""
+    return _last_pixels(page, page.tiles_folder)
+
+
+@lru_cache(maxsize=1)
+def _last_pixels(page: Page, _content: Path) -> Pixels:
+    return pixels_of(page)
+
+
+@lru_cache(maxsize=6)
+def _reader(folder: Path, kind: type[Model]) -> Reader:
+    cv2.setNumThreads(1)  # Workers run side by side, one to a core.
+    return Reader(kind(folder))
+
+
+def _by_facing(places: Sequence[Place]) -> Iterator[tuple[list[Place], list[Box], Facing]]:
+    for faces in Facing:
+        if side := [place for place in places if place.is_mirrored == (faces is Facing.RIGHT)]:
+            yield side, [Box(*place.box) for place in side], faces
