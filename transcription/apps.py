@@ -12,6 +12,7 @@ class TranscriptionConfig(AppConfig):
     def ready(self) -> None:
         from corpus import history
         from transcription import feed
+        from transcription.sign_list import jobs  # noqa: F401  Registers its handler.
 
         history.finishing.connect(feed.follow)
         post_migrate.connect(self._protect_revisions, sender=self)

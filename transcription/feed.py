@@ -22,6 +22,7 @@ SOURCES = {
     "witness": ("copy__witness", ["siglum", "support"]),
 }
 _OF_A_ROW = reduce(or_, (Q(subject_type=kind, after__has_any_keys=fields) for kind, (_, fields) in SOURCES.items()))
+_NEW_ENTRY = Q(before__isnull=True) & ~Q(subject_type="transcription")  # No verified text is cited by it yet.
 
 
 def follow(action: Action, **_: Any) -> None:
@@ -30,7 +31,7 @@ def follow(action: Action, **_: Any) -> None:
     Rows are read only once that lock is held. Of two actions that bear on one row, such as verifying it and renaming
     its witness, the later therefore sees both.
     """
-    events = Event.objects.filter(_OF_A_ROW, action=action).order_by()
+    events = Event.objects.filter(_OF_A_ROW & ~_NEW_ENTRY, action=action).order_by()
     kinds = defaultdict(list)
     for project_id, kind in events.values_list("project", "subject_type").distinct():
         kinds[project_id].append(kind)

@@ -17,7 +17,6 @@ SwaggerUIBundle({
   url: main.dataset.schema,
   requestInterceptor: signed,
   docExpansion: "none",
-  deepLinking: true,
   filter: true,
   defaultModelsExpandDepth: -1,
   validatorUrl: null,

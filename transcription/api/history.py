@@ -18,7 +18,7 @@ PHRASES = {
     "resolve": "Thread resolved", "restore": "Restored", "retype": "Typed", "send_back": "Sent back",
     "submit": "Submitted", "undo": "Undone", "verify": "Verified", "withdraw": "Withdrawn",
     "learn": "Ranked again after review", "outline": "Outline changed", "trace": "Outline asked for",
-    "align": "Aligned to the page", "import": "Imported", "remove": "Removed",
+    "align": "Aligned to the page", "import": "Imported", "remove": "Removed", "respell": "Unicode brought up to date",
 }  # fmt: skip
 READINGS = ("read", "learn")  # The machine's events, each of which speaks for a whole region's glyphs.
 

@@ -24,7 +24,7 @@ class Write(Body):
 
 
 class Versioned(Write):
-    version = serializers.IntegerField(help_text="The version that the client last saw.")
+    version = serializers.IntegerField(help_text="The one that you last saw: the transcription's, unless said otherwise.")
 
 
 class BoxField(serializers.ListField):

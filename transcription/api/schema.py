@@ -1,5 +1,6 @@
 """The OpenAPI schema, with what all endpoints have in common."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -59,6 +60,8 @@ def add_conventions(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     for path, operations in result["paths"].items():
         for method, operation in operations.items():
             operation["tags"] = [_subject(path)]
+            summary, *rest = re.split(r"(?<=\.)\s", operation.get("description", ""), maxsplit=1)
+            operation |= {"summary": summary.replace("`", ""), "description": "".join(rest)}
             parameters, responses = operation.setdefault("parameters", []), operation["responses"]
             failures = FAILURES | ({} if method == "get" else CONFLICTS)
             if any(parameter["name"] == "If-Match" for parameter in parameters):

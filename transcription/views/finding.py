@@ -51,4 +51,6 @@ def text(request: HttpRequest, pk: int) -> HttpResponse:
     """The workbench, on the text's first page and with the text open."""
     transcription = access.get_visible(request, Transcription.objects.all(), pk)
     region = transcription.regions.order_by("is_deleted", "order").first()
+    if region is None and not transcription.is_deleted:
+        return redirect(f"{reverse('unplaced', args=[pk])}#text-{pk}")
     return redirect(f"{reverse('page', args=[region.page_id])}#{pk}") if region else redirect(transcription.project)

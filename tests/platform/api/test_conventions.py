@@ -103,7 +103,7 @@ def test_a_change_with_if_match_never_overwrites_another(reviewer, text):
     assert (second.status_code, second.json()["error"]["current"]) == (412, first.json())
 
 
-def test_an_action_id_cannot_be_used_again_to_read_another_projects_text(outsider, text):
+def test_an_action_id_is_refused_in_any_other_request(outsider):
     """Its first result is only a number, which another endpoint would take for the id of something else."""
     action, own = str(uuid4()), outsider.user.memberships.get().project_id
     outsider.post(f"projects/{own}/editions", 201, action=action, title="One")

@@ -19,35 +19,42 @@ from schemathesis import GenerationMode, checks
 
 from corpus import jobs
 from corpus.models import Job
+from transcription.models import Glyph
 
 EXAMPLES = int(os.environ.get("API_EXAMPLES", 3))
 CHECKS = ("not_a_server_error", "status_code_conformance", "content_type_conformance", "response_schema_conformance")
+CSRF = "a" * 32
 
 
 @pytest.fixture
-def application(monkeypatch):
-    """In this process and this test's transaction. No job runs, and no address can be looked up or connected to."""
+def real(project, edition, editor, read, verify):
+    """Values, by their names in a request, that get it past the lookups and the version check to the code behind."""
+    text = read(spell="CT237", section="a", witness="G1T")
+    verify(read(spell="CT237", section="a", witness="G2T"))
+    editor.post(f"drafts/{text['id']}/comment", text="?")
+    Job.objects.filter(pk=jobs.enqueue("any", project.pk, "bulk").pk).update(state="failed")
+    Glyph.objects.update(version=text["version"])
+    glyphs = [glyph["id"] for glyph in text["glyphs"]]
+    return {
+        "project": project.pk, "edition": edition.pk, "user": editor.user.pk, "id": text["id"], "code": "M17",
+        "version": text["version"], "other_version": text["version"], "glyph": glyphs[0], "other": glyphs[1],
+        "right": glyphs[2:], "mdc": "A1:B1", "box": [0, 0, 30, 30],
+    }  # fmt: skip
+
+
+@pytest.fixture
+def schema(real, lead, monkeypatch):
+    """Its requests run in this process and this test's transaction. No job runs, and no connection can be opened."""
+    config = schemathesis.Config.from_dict({"generation": {"with-security-parameters": False}})
+    schema = schemathesis.openapi.from_dict(lead.get("schema/?format=json"), config=config)
+    schema.app = get_wsgi_application()
     for owner, name in ((socket, "getaddrinfo"), (socket.socket, "connect"), (socket.socket, "connect_ex")):
         monkeypatch.setattr(owner, name, Mock(side_effect=OSError("No network.")))
     for signal in (request_started, request_finished):
         signal.disconnect(close_old_connections)
-    yield get_wsgi_application()
+    yield schema
     for signal in (request_started, request_finished):
         signal.connect(close_old_connections)
-
-
-@pytest.fixture
-def real(project, edition, page, lead, editor, read, text, verify):
-    """Values that get a request past the lookups and the version check, to the code behind them."""
-    verify(read(spell="CT237", section="a", witness="G2T"))
-    text = editor.post(f"drafts/{text['id']}/comment", text="?")
-    Job.objects.filter(pk=jobs.enqueue("any", project.pk, "bulk").pk).update(state="failed")
-    glyphs = [glyph["id"] for glyph in text["glyphs"]]
-    return {
-        "project": project.pk, "edition": edition.pk, "user": editor.user.pk, "id": text["id"], "code": "M17",
-        "version": text["version"], "glyph": glyphs[0], "other": glyphs[1], "other_version": 1, "right": glyphs[2:],
-        "mdc": "A1:B1", "box": [0, 0, 30, 30],
-    }  # fmt: skip
 
 
 def aimed(value, real):
@@ -74,35 +81,28 @@ def test_the_schema_is_valid(db, tmp_path):
     call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema.yml")
 
 
-def test_no_request_meets_a_server_error_and_every_answer_is_as_the_schema_says(application, real, lead):
-    config = schemathesis.Config.from_dict({"generation": {"with-security-parameters": False}})
-    schema = schemathesis.openapi.from_dict(lead.get("schema/?format=json"), config=config)
-    schema.app, csrf, succeeded, failures = application, "a" * 32, set(), []
-    signed_in = {
-        "cookies": {"medu_session": lead.client.session.session_key, "medu_csrf": csrf},
-        "headers": {"X-CSRFToken": csrf},
-    }
+def test_no_request_meets_a_server_error_and_every_answer_is_as_the_schema_says(schema, real, lead):
+    cookies, succeeded, failures = {"medu_session": lead.client.session.session_key, "medu_csrf": CSRF}, set(), {}
 
-    def attempt(case, aims):
-        """Mostly at real rows. The first example of each operation is the simplest, and keeps every real value."""
-        if aims is not None:
-            aim(case, {name: value for name, value in real.items() if name not in aims})
+    def attempt(case, left_as_generated):
+        if left_as_generated is not None:
+            aim(case, {name: value for name, value in real.items() if name not in left_as_generated})
         with transaction.atomic():
-            response = case.call(**signed_in)
+            response = case.call(cookies=cookies, headers={"X-CSRFToken": CSRF})
             transaction.set_rollback(response.status_code != 201)  # What is made is there for later requests.
-        case.validate_response(response, checks=[getattr(checks, name) for name in CHECKS])
-        succeeded.update([case.operation.label] * (response.status_code < 300))
+        try:
+            case.validate_response(response, checks=[getattr(checks, name) for name in CHECKS])
+        except BaseExceptionGroup as failure:  # Kept, so that one run reports every operation that fails.
+            failures.setdefault(case.operation.label, failure.message)
+        if response.status_code < 300:
+            succeeded.add(case.operation.label)
 
-    left_as_generated = st.sets(st.sampled_from(sorted(real.keys() - {"project"}))) | st.none()
+    some_names = st.sets(st.sampled_from(sorted(real.keys() - {"project"}))) | st.none()
     briefly = settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     operations = sorted((each.ok() for each in schema.get_all_operations()), key=lambda each: "{id}" in each.path)
     for operation in operations:
-        cases = st.one_of(operation.as_strategy(mode) for mode in GenerationMode)
-        try:
-            briefly(given(cases, left_as_generated)(attempt))()
-        except BaseException as error:
-            failures.append(
-                f"{operation.label}: {error!r} {getattr(error, 'exceptions', '')} {getattr(error, '__notes__', '')}"
-            )
-    assert not failures, "\n\n".join(failures)
-    assert len(succeeded) > len(operations) * 0.6, "Most requests must get past the checks of their input."
+        cases = st.one_of([operation.as_strategy(mode) for mode in GenerationMode])
+        briefly(given(cases, some_names)(attempt))()
+    assert not failures, "\n".join(f"{label}: {failure}" for label, failure in failures.items())
+    never = {operation.label for operation in operations} - succeeded
+    assert len(never) < len(operations) / 3, f"Too few were reached past the checks of their input: {never}"

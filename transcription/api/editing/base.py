@@ -10,11 +10,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from transcription.api import requests
-from transcription.api.base import Change, Endpoints, acting, checked
+from transcription.api.base import Change, Endpoints, acting
 from transcription.api.drafts import DraftSerializer, draft_of
 from transcription.api.pages import PageSerializer, page_state
-
-__all__ = ["DRAFT", "PAGE", "Endpoints", "checked", "writes"]
 
 DRAFT = DraftSerializer, draft_of
 PAGE = PageSerializer, page_state

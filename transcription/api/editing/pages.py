@@ -13,18 +13,18 @@ from mdc.geometry import Box
 from transcription import queue
 from transcription.actions import pages, regions, undoing, workflow
 from transcription.api import requests
-from transcription.api.editing.base import PAGE, Endpoints, checked, writes
+from transcription.api.base import Endpoints, checked
+from transcription.api.editing.base import PAGE, writes
 from transcription.api.editing.steps import Rows, cite_in, seen_in
 from transcription.api.pages import NewsSerializer, PageSerializer, page_state, stamp_of
 
 
 class Pages(Endpoints):
-    """A page with its transcriptions. Each step is taken for all those named, or for none."""
-
     queryset = Page.objects.all()
 
     @extend_schema(responses=PageSerializer)
     def retrieve(self, request: Request, pk: int) -> Response:
+        """The page with its transcriptions, and whether it is still being read."""
         return Response(page_state(self.get_object().pk))
 
     @extend_schema(request=requests.Watch, responses=NewsSerializer)
@@ -37,15 +37,18 @@ class Pages(Endpoints):
 
     @writes(requests.Draw)
     def draw(self, act: Act, page: Page, box: Box) -> int:
+        """Draw a region, which gets a transcription of its own and is then read."""
         return regions.draw_region(act, page, box)
 
     @writes(requests.Recut, PAGE)
     def recut(self, act: Act, page: Page, cuts: Rows) -> int:
+        """Give several regions new boxes at once."""
         boxes, seen = ({cut["id"]: cut[name] for cut in cuts} for name in ("box", "version"))
         return regions.recut(act, page, boxes, seen)
 
     @writes(requests.Number, PAGE)
     def number(self, act: Act, page: Page, number: int | None) -> int:
+        """Fix the printed number, or with null say that there is none. Later pages count on from it."""
         return editions.number_page(act, page, number)
 
     @writes(requests.Write, PAGE)
@@ -71,20 +74,24 @@ class Pages(Endpoints):
 
     @writes(requests.Step, PAGE)
     def submit(self, act: Act, page: Page, transcriptions: Rows) -> int:
+        """Hand texts in to be verified: all those named, or none."""
         workflow.submit(act, seen_in(page.project_id, transcriptions))
         return page.pk
 
     @writes(requests.Step, PAGE)
     def verify(self, act: Act, page: Page, transcriptions: Rows) -> int:
+        """Publish texts that somebody else submitted. It takes a reviewer."""
         workflow.verify(act, seen_in(page.project_id, transcriptions))
         return page.pk
 
     @writes(requests.SendBack, PAGE)
     def send_back(self, act: Act, page: Page, transcriptions: Rows, reason: str) -> int:
+        """Return submitted texts to review. The reason becomes a comment on each."""
         workflow.send_back(act, seen_in(page.project_id, transcriptions), reason)
         return page.pk
 
     @writes(requests.Step, PAGE)
     def withdraw(self, act: Act, page: Page, transcriptions: Rows) -> int:
+        """Stop publishing texts. It takes a reviewer."""
         workflow.withdraw(act, seen_in(page.project_id, transcriptions))
         return page.pk

@@ -15,39 +15,44 @@ from transcription.actions import boxes, citing, comments, regions, text, undoin
 from transcription.api import requests
 from transcription.api.access import ONLY_READS
 from transcription.api.drafts import DraftSerializer, draft_of
-from transcription.api.editing.base import Endpoints, checked, writes
+from transcription.api.base import Endpoints, checked
+from transcription.api.editing.base import writes
 from transcription.api.history import EventSerializer, history_of
 from transcription.models import Attestation, Comment, Region, Transcription
 from transcription.typeset import typeset
 
 
 class Drafts(Endpoints):
-    """Transcriptions as they now stand, verified or not. `version` is the transcription's."""
-
     queryset = Transcription.objects.all()
 
     @extend_schema(responses=DraftSerializer)
     def retrieve(self, request: Request, pk: int) -> Response:
+        """The transcription as it now stands, with its glyphs in reading order, its comments and its picture."""
         return Response(draft_of(self.get_object().pk))
 
     @writes(requests.Retype)
     def retype(self, act: Act, draft: Transcription, version: int, mdc: str) -> int:
+        """Replace the text with MdC or Unicode. Glyphs that stay keep their boxes and history."""
         return text.retype(act, draft.pk, mdc, seen_version=version)
 
     @writes(requests.Attest)
     def attest(self, act: Act, draft: Transcription, version: int, attestation: str) -> int:
+        """Say whether the section is present, omitted, lost or given elsewhere."""
         return text.attest(act, draft.pk, Attestation(attestation), seen_version=version)
 
     @writes(requests.Gloss)
     def gloss(self, act: Act, draft: Transcription, version: int, transliteration: str, translation: str) -> int:
+        """Set the transliteration and translation. A verified text stays verified."""
         return text.gloss(act, draft.pk, transliteration, translation, seen_version=version)
 
     @writes(requests.Restore)
     def restore(self, act: Act, draft: Transcription, version: int, event: int) -> int:
+        """Put the signs back as they were after an event."""
         return undoing.restore(act, get_object_or_404(Event, pk=event, transcription_id=draft.pk), seen_version=version)
 
     @writes(requests.NewComment)
     def comment(self, act: Act, draft: Transcription, text: str, glyph: int | None) -> int:
+        """Start a thread on the text, or on one of its glyphs."""
         return comments.comment(act, draft.pk, text, glyph)
 
     @writes(requests.MoveColumn)
@@ -73,34 +78,38 @@ class Drafts(Endpoints):
         return Response({"svg": typeset(typed, region, project_id=draft.project_id)})
 
     @extend_schema(responses=EventSerializer(many=True))
-    @action(detail=True)
+    @action(detail=True, pagination_class=None)
     def history(self, request: Request, pk: int) -> Response:
+        """What has been done to the text, newest first."""
         return Response(history_of(self.get_object()))
 
 
 class Regions(Endpoints):
-    """`version` is that of the region's transcription."""
-
     queryset = Region.objects.all()
 
     @writes(requests.ChangeRegion)
     def change(self, act: Act, region: Region, version: int, **fields: Any) -> int:
+        """Change the region's box, layout, facing or direction, and have it read again."""
         return regions.change_region(act, region, seen_version=version, **fields)
 
     @writes(requests.Draw)
     def add_box(self, act: Act, region: Region, box: Box) -> int:
+        """Add a glyph that the machine missed."""
         return boxes.add_box(act, region, box)
 
     @writes(requests.Versioned)
     def discard(self, act: Act, region: Region, version: int) -> int:
+        """Discard the region and its text."""
         return regions.discard_region(act, region, seen_version=version)
 
     @writes(requests.Write)
     def restore(self, act: Act, region: Region) -> int:
+        """Bring a discarded region back."""
         return regions.restore_region(act, region)
 
     @writes(requests.Versioned)
     def detach(self, act: Act, region: Region, version: int) -> int:
+        """Make the region a transcription of its own."""
         return citing.detach_region(act, region, seen_version=version)
 
 
@@ -109,8 +118,10 @@ class Comments(Endpoints):
 
     @writes(requests.Reply)
     def reply(self, act: Act, comment: Comment, text: str) -> int:
+        """Answer in the comment's thread, which opens it again."""
         return comments.reply(act, comment, text)
 
     @writes(requests.Write)
     def resolve(self, act: Act, comment: Comment) -> int:
+        """Close the comment's thread."""
         return comments.resolve(act, comment)
