@@ -2,8 +2,10 @@
 
 from uuid import uuid4
 
+from django.core.files import File
 from django.db import transaction
 from django.test import Client
+from django.test.client import MULTIPART_CONTENT
 from django.urls import URLResolver, reverse
 
 from corpus.models import Role
@@ -11,11 +13,15 @@ from corpus.models import Role
 
 def outcome(client, name, arguments, body):
     url = reverse(name, args=arguments)
+    files = [value for value in (body or {}).values() if isinstance(value, File)]
+    for file in files:
+        file.seek(0)  # The last person's request read it.
     with transaction.atomic():
         if body is None:
             response = client.get(url)
         elif name.startswith("api:"):
-            response = client.post(url, {"action": str(uuid4()), **body}, "application/json")
+            kind = MULTIPART_CONTENT if files else "application/json"
+            response = client.post(url, {"action": str(uuid4()), **body}, kind)
         else:
             response = client.post(url, body)
         transaction.set_rollback(True)

@@ -18,7 +18,7 @@ from tests.platform.access import assert_open_to_exactly, names, names_in, outco
 from transcription.models import Comment, Glyph, Region
 
 OWN_TESTS = {"healthz", "login", "logout", "first_account", "join", "new_password", "api:page-undo"}
-OWN_TESTS |= {"api:draft-undo", "api:project-join", "api:token-revoke", "api:invitation-revoke", "api:edition-upload"}
+OWN_TESTS |= {"api:draft-undo", "api:project-join", "api:token-revoke", "api:invitation-revoke"}
 ANY_USER = {"home", "password", "create_sample", "api:schema"}
 ANY_USER |= {"api:root", "api:docs", "api:me", "api:project-sample"}
 LISTS = {"api:transcription-list", "api:project-list"}
@@ -128,6 +128,7 @@ def routes(project, edition, page, lead, editor, read, text, verify):
         ("api:member-reset-password", member, {}, Role.LEAD),
         ("api:witness-describe", witness, {"support": "mask"}, Role.REVIEWER),
         ("api:edition-list", [project.pk], {"title": "t"}, Role.EDITOR),
+        ("api:edition-upload", [edition.pk], {"files": SimpleUploadedFile("a.png", b"a")}, Role.EDITOR),
         ("api:edition-describe", [edition.pk], {"title": "t"}, Role.EDITOR),
         *((f"api:page-{verb}", [spare.pk], {}, Role.EDITOR) for verb in ("remove", "bring-back")),
         *((f"api:job-{verb}", [job.pk], {}, Role.EDITOR) for verb in ("retry", "dismiss")),

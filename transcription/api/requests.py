@@ -24,7 +24,9 @@ class Write(Body):
 
 
 class Versioned(Write):
-    version = serializers.IntegerField(help_text="The one that you last saw: the transcription's, unless said otherwise.")
+    version = serializers.IntegerField(
+        help_text="The one that you last saw: the transcription's, unless said otherwise."
+    )
 
 
 class BoxField(serializers.ListField):

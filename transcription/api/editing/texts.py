@@ -14,8 +14,8 @@ from mdc.geometry import Box
 from transcription.actions import boxes, citing, comments, regions, text, undoing
 from transcription.api import requests
 from transcription.api.access import ONLY_READS
-from transcription.api.drafts import DraftSerializer, draft_of
 from transcription.api.base import Endpoints, checked
+from transcription.api.drafts import DraftSerializer, draft_of
 from transcription.api.editing.base import writes
 from transcription.api.history import EventSerializer, history_of
 from transcription.models import Attestation, Comment, Region, Transcription
