@@ -61,7 +61,7 @@ def routes(project, edition, page, lead, editor, read, text, verify):
         **{name: [project.pk, "people"] for name in ("api:project-progress", "api:project-progress-csv")},
         "sheet": [project.pk, "G43"], "text": [text["id"]], "crop": [page.pk, 0, 0, 5, 5],
         "wording_picture": [event, "after"],
-        **{name: [project.pk] for name in ("api:project-detail", "api:project-mortexvar", "api:change-list")},
+        **{name: [project.pk] for name in ("api:project-detail", "api:change-list")},
         **{name: [page.pk] for name in ("page", "thumbnail", "api:page-detail")},
         **{name: [text["id"]] for name in ("api:draft-detail", "api:draft-history")},
         "edition": [edition.pk], "tile": [page.pk, 0, 0, 0], "api:glyph-history": glyph,

@@ -19,7 +19,6 @@ from corpus.models import Project, Script
 from mdc.spreadsheets import as_csv
 from transcription.api import requests
 from transcription.api.base import Collection, acting
-from transcription.exports import mortexvar_csv
 from transcription.overview import text_counts
 from transcription.progress import TABLES, Table
 
@@ -88,12 +87,6 @@ class Projects(Collection):
         """Accept an invitation. It takes no token either."""
         act, fields = acting(Join, request)
         return Response(self._overview(people.accept_invitation(act, **fields)))
-
-    @extend_schema(responses={(200, "text/csv"): str})
-    @action(detail=True)
-    def mortexvar(self, request: Request, pk: int) -> StreamingHttpResponse:
-        """The MORTEXVAR CSV."""
-        return self._download("mortexvar", mortexvar_csv(self.get_object()))
 
     @extend_schema(parameters=[TABLE], responses={200: {"type": "array", "items": {"type": "object"}}})
     @action(detail=True, url_path="progress/<slug:table>")
