@@ -1,6 +1,7 @@
 """Image files that become pages."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.core.files import File
@@ -19,23 +20,14 @@ class Picture:
     width: int
     height: int
 
-    def keep(self, project_id: int) -> None:
-        """It is named by its content, so an import that is tried again leaves no second copy."""
-        name = self._stored_name(project_id)
-        if default_storage.exists(name) and default_storage.size(name) == self.source.path.stat().st_size:
-            return
-        default_storage.delete(name)  # It was cut short.
-        with self.source.path.open("rb") as file:
-            default_storage.save(name, File(file))
-
     def upload_to(self, edition: Edition) -> Upload:
         """Once it has been kept. The row is not yet saved."""
         return Upload(
             project_id=edition.project_id, edition=edition, name=self.source.base_name[:255], sha256=self.sha256,
-            file=self._stored_name(edition.project_id),
+            file=self.stored_name(edition.project_id),
         )  # fmt: skip
 
-    def _stored_name(self, project_id: int) -> str:
+    def stored_name(self, project_id: int) -> str:
         return f"{project_id}/{self.sha256}"
 
 
@@ -50,3 +42,13 @@ def picture_in(source: Source) -> Picture:
         raise source.refusal(str(error)) from error
     with source.path.open("rb") as file:
         return Picture(source, hashlib.file_digest(file, "sha256").hexdigest(), width, height)
+
+
+def keep(project_id: int, pictures: Iterable[Picture]) -> None:
+    """Each is named by its content, so an import that is tried again leaves no second copy."""
+    for picture in pictures:
+        name, path = picture.stored_name(project_id), picture.source.path
+        if not (default_storage.exists(name) and default_storage.size(name) == path.stat().st_size):
+            default_storage.delete(name)  # It may have been cut short.
+            with path.open("rb") as file:
+                default_storage.save(name, File(file))

@@ -13,7 +13,7 @@ from corpus.models import Role
 from corpus.references import VOLUMES
 from imports.importer import Importer, Option, Order, Plan
 from imports.models import Canvas
-from imports.pictures import Picture, picture_in
+from imports.pictures import Picture, keep, picture_in
 from imports.reading import manifests
 from imports.reading.fetching import fetch
 from imports.reading.manifests import MAX_ADDRESS, Leaf
@@ -122,8 +122,7 @@ def _fetched(order: Order, leaves: dict[int, Leaf]) -> dict[Leaf, Picture]:
             limits = f"{settings.MAX_UPLOAD_BYTES // 2**20:,} MB, for at most {TOTAL_SECONDS // 3600} hours"
             raise source.refusal(f"One import may fetch at most {limits}. Give a range of the canvases before this.")
         order.progress(len(pictures) / len(leaves))
-    for picture in pictures.values():
-        picture.keep(order.project.pk)
+    keep(order.project.pk, pictures.values())
     return pictures
 
 

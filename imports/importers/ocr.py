@@ -13,7 +13,7 @@ from imports.crops import add_crops
 from imports.importer import Importer, Order, Plan
 from imports.importers.spells import SECTION, SPELL
 from imports.importers.witnesses import SIGLUM
-from imports.pictures import SUFFIXES, Picture, picture_in
+from imports.pictures import SUFFIXES, Picture, keep, picture_in
 from imports.reading.sources import Source
 from imports.reading.tables import Column, Row, rows_of
 from imports.report import Outcome, Report
@@ -83,7 +83,7 @@ def plan(order: Order, report: Report) -> Plan:
         texts.save(act)
         add_crops(act, order.project, new)
 
-    return Plan(apply, lambda: [picture.keep(order.project.pk) for picture in new.values()])
+    return Plan(apply, lambda: keep(order.project.pk, new.values()))
 
 
 def _latest_first(
@@ -122,7 +122,7 @@ def _crops(order: Order, report: Report) -> list[Crop]:
 
 
 def _picture(crop: Crop) -> Picture | None:
-    picture = crop.source and picture_in(crop.source)
+    picture = picture_in(crop.source) if crop.source else None
     if picture and min(picture.width, picture.height) < SMALLEST_SIDE:
         raise picture.source.refusal(f"A crop must be at least {SMALLEST_SIDE} pixels each way.")
     return picture

@@ -150,7 +150,7 @@ class Catalogue:
         """Give new sections their places among their spells' others, and yield the new places of those."""
         added, present = defaultdict(list), defaultdict(list)
         for section in new:
-            added[section.spell and section.spell.pk].append(section)
+            added[section.spell.pk if section.spell else None].append(section)
         for section in self._project.section_set.all() if new else ():
             present[section.spell_id].append(section)
 

@@ -44,7 +44,7 @@ class Texts:
 
     def compare(self) -> None:
         known = known_in(self._project)
-        outcomes = []
+        outcomes: list[Outcome] = []
         for line in self._lines.values():
             if len(outcomes) < MOST_SHOWN:
                 self._show(line)

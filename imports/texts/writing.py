@@ -85,7 +85,7 @@ def _add_glyphs(act: Act, project_id: int, lines: Sequence[Line]) -> list[tuple[
     ids, start = bulk.new_ids(Glyph, sum(len(line.typed.glyphs) for line in lines)), 0
     typed: list[tuple[Any, ...]] = []
     read: list[tuple[Any, ...]] = []
-    fields = []
+    fields: list[tuple[str, ...]] = []
     for line in lines:
         own = ids[start : (start := start + len(line.typed.glyphs))]
         rows: Iterator[tuple[Any, ...]] = (

@@ -15,7 +15,6 @@ from imports.texts.typed import Typist, stored
 from mdc.errors import MdCError
 from mdc.parser import parse
 from mdc.sign_list import GARDINER
-from mdc.spreadsheets import as_csv
 from tests.platform.imports.conftest import Importing, counts, errors, history, texts
 from transcription.actions import text as actions
 from transcription.editing import Edit
@@ -150,14 +149,16 @@ def test_new_sections_take_their_places_among_the_old(bring, read):
     assert list(bring.project.spell_set.values_list("code", flat=True)) == ["CT237", "PT59A"]
 
 
-def test_medus_own_export_comes_back_whole(bring, editor, reviewer, project, read, verify):
-    def exported(of):
-        rows = Rows(working=True).of(in_reading_order(of.transcription_set.all()))
-        return [{name: row[name] for name in COLUMNS} for row in rows]
+@pytest.mark.parametrize(("key", "kind"), [("mortexvar", "lines"), ("xlsx", "lines"), ("jsesh", "jsesh")])
+def test_medus_own_export_comes_back_whole(bring, editor, reviewer, project, read, verify, key, kind):
+    def rows(of):
+        lacking = {"revision", "verified_by", "verified_at", "id", *["position", "support"] * (key == "jsesh")}
+        return [{name: row[name] for name in set(COLUMNS) - lacking} for row in Rows(working=True).of(of)]
 
+    translation = {"mortexvar": '\'-a,\n"b"', "xlsx": '-a,\n"b"', "jsesh": '-a, +b "c"'}[key]
     marked = editor.retype(read(spell="PT59A", section="Pyr. 41a", witness="S1Tü", copy="b", position="lid"), MARKED)
     editor.post(
-        f"drafts/{marked['id']}/gloss", version=marked["version"], transliteration="=f", translation='\'-a,\n"b"'
+        f"drafts/{marked['id']}/gloss", version=marked["version"], transliteration="=f", translation=translation
     )
     lost = read("//", section="col. 97", witness="Pap.Gard.II")
     editor.post(f"drafts/{lost['id']}/attest", version=lost["version"], attestation="lost")
@@ -165,11 +166,12 @@ def test_medus_own_export_comes_back_whole(bring, editor, reviewer, project, rea
     verify(marked, lost)
     other = Project.objects.create(name="Other")
     Member.objects.create(project=other, user=reviewer.user, role=Role.LEAD)
-    file = "".join(as_csv(COLUMNS, exported(project)))
-    Importing(reviewer, other)("lines", file)
-    own = dict.fromkeys(["revision", "verified_by", "verified_at", "id"])
-    assert [row | own for row in exported(other)] == [row | own for row in exported(project)]
-    assert counts(bring.preview("lines", file))["texts"] == {"unchanged": 2}
+    file = {"export": b"".join(reviewer.client.get(f"/api/v1/projects/{project.pk}/exports/{key}/"))}
+    Importing(reviewer, other)(kind, file)
+    assert rows(in_reading_order(other.transcription_set.all())) == rows(
+        in_reading_order(project.transcription_set.all())
+    )
+    assert counts(bring.preview(kind, file))["texts"] == {"unchanged": 2}
 
 
 def test_witnesses_are_filled_in_and_their_descriptions_kept(bring, text):
