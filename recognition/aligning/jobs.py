@@ -46,7 +46,8 @@ def _as_judging(prediction: Fields, leaf: Leaf) -> Fields:
     if leaf.kind is not Kind.SIGN or leaf.code == prediction["code"]:
         return prediction
     confidence = next((each["confidence"] for each in prediction["candidates"] if each["code"] == leaf.code), 0)
-    return prediction | {"kind": leaf.kind, "code": leaf.code, "confidence": confidence, "typicality": 0}
+    doubted = {"kind": leaf.kind, "code": leaf.code, "confidence": confidence, "typicality": 0}
+    return prediction | doubted | {"disputed": True}  # Learning leaves it for a person to settle.
 
 
 def _act_of(job: Job) -> Act:

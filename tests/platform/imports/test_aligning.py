@@ -1,18 +1,22 @@
 """Imported texts, from no page to a box for each sign."""
 
+from io import BytesIO
 from uuid import uuid4
 
 import pytest
 from django.core.files.base import ContentFile
+from django.utils import timezone
+from PIL import Image
 
 from corpus.actions import editions
 from corpus.history import Act
-from corpus.models import Page
+from corpus.models import Job, Page
 from recognition.sample import TEXTS
 from tests.platform.imports.conftest import texts, work
 from transcription.models import Glyph, Revision
 
 HEADER = "spell,code_text,witness,mdc,translation\n"
+COLUMN = 90, 590, 205, 1015
 
 
 def boxes(draft):
@@ -27,7 +31,7 @@ def column(editor, edition, sample_png):
     page = Page.objects.get()
     Page.objects.update(width=798, height=1104)  # So that the whole page is not read.
     page.jobs.all().delete()
-    drawn = editor.post(f"pages/{page.pk}/draw", box=[90, 590, 205, 1015])
+    drawn = editor.post(f"pages/{page.pk}/draw", box=COLUMN)
     work()
     return editor.draft(drawn)
 
@@ -44,22 +48,26 @@ def test_a_region_that_is_cited_as_an_imported_text_gives_it_boxes(bring, editor
     assert draft["glyphs"][3]["prediction"]["code"] == "V31"
 
 
-def test_a_pasted_text_is_aligned_and_that_can_be_undone(editor, column):
+def test_a_pasted_text_is_aligned_around_a_persons_box_and_that_can_be_undone(editor, column):
     editor.retype(column, "")
-    typed, key = editor.retype(column, TEXTS["X1A"][1]), str(uuid4())
+    first, key = editor.retype(column, TEXTS["X1A"][1])["glyphs"][0], str(uuid4())
+    typed = editor.post(f"glyphs/{first['id']}/box", version=first["version"], box=[95, 595, 105, 605])
     editor.post(f"drafts/{column['id']}/align", version=typed["version"], action=key)
     work()
-    assert boxes(editor.draft(column)) == boxes(column) != boxes(typed)
-    editor.post(f"pages/{column['regions'][0]['page']}/undo", target=key)
-    assert boxes(editor.draft(column)) == boxes(typed)
-
-
-def test_a_box_that_a_person_has_set_stays(editor, column):
-    first = column["glyphs"][0]
-    moved = editor.post(f"glyphs/{first['id']}/move_box", version=first["version"], box=[95, 595, 105, 605])
-    editor.post(f"drafts/{column['id']}/align", version=moved["version"])
-    work()
     assert boxes(editor.draft(column)) == [[95, 595, 105, 605], *boxes(column)[1:]]
+    editor.post(f"pages/{column['regions'][0]['page']}/undo", target=key)
+    assert boxes(editor.draft(column)) == boxes(typed) == [[95, 595, 105, 605], *[None] * 7]
+
+
+def test_review_stops_where_medu_disagrees_with_the_other_tool(bring, editor, sample_png):
+    Image.open(BytesIO(sample_png)).crop(COLUMN).save(crop := BytesIO(), "PNG")
+    name, mdc = "image_2024-01-01_III 307 b_237_X1A.png", TEXTS["X1A"][1].replace("V31", "V13")
+    bring("ocr", {"t.csv": f"img_name,Manuel_de_Codage\n{name},-{mdc}", name: crop.getvalue()})
+    while Job.objects.filter(state="waiting").update(due_at=timezone.now()):
+        work()
+    draft = editor.draft({"id": texts("id")[0]})
+    assert (draft["mdc"], draft["status"], all(boxes(draft))) == (mdc, "draft", True)
+    assert [g["code"] for g in draft["glyphs"] if g["prediction"]["confidence"] < 0.3] == ["V13"]
 
 
 @pytest.mark.parametrize("mdc", ["", "G1-G2"])

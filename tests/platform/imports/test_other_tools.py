@@ -26,10 +26,7 @@ def test_a_team_moves_over_in_one_step(bring):
     assert (glyph.reviewed_by, glyph.region.x2, glyph.first_prediction["model"]) == (None, 41, "OCR-PT-CT")
     assert [each["code"] for each in glyph.prediction["candidates"]] == ["D36", "D39", "D40", "D38", "D37"]
     assert Comment.objects.get().text == "Faint"
-    assert (
-        sorted(Job.objects.filter(state="waiting").values_list("kind", flat=True))
-        == ["align_text"] * 2 + ["import_page"] * 2
-    )
+    assert [Job.objects.filter(kind=kind).count() for kind in ("align_text", "import_page", "read_page")] == [2, 2, 0]
     before = history()
     assert counts(bring("ocr", archive))["crops"] == {"unchanged": 2}
     assert history() == before
