@@ -158,6 +158,12 @@ class Glyph(InProject):
     class Meta:
         indexes = (
             models.Index(name="unreviewed_signs", fields=["project", "code", "typicality"], condition=UNREVIEWED),
+            # Counting by code reads this alone. SQLite would go to the table for any column of the condition left out.
+            models.Index(
+                name="waiting_signs",
+                fields=["project", "code", "transcription", "kind", "reviewed_by", "is_rejected", "is_deleted", "box"],
+                condition=UNREVIEWED & Q(box__isnull=False),
+            ),
             models.Index(name="reviewed_signs", fields=["project", "code", "id"], condition=REVIEWED),
             models.Index(name="pictured_signs", fields=["project", "code", "transcription"], condition=PICTURED),
             models.Index(name="line_numbers", fields=["project", "code"], condition=LINE_NUMBERS),
