@@ -36,7 +36,7 @@ def follow(action: Action, **_: Any) -> None:
     for project_id, kind in events.values_list("project", "subject_type").distinct():
         kinds[project_id].append(kind)
     for project_id in sorted(kinds):
-        feed, _ = Feed.objects.select_for_update().get_or_create(project_id=project_id)
+        feed = Feed.objects.select_for_update().get_or_create(project_id=project_id)[0]
         texts, touched = Transcription.objects.filter(project=project_id), set()
         for kind in kinds[project_id]:
             subjects = events.filter(subject_type=kind).values("subject_id")

@@ -57,7 +57,8 @@ class Rows:
     def select(self, texts: QuerySet[Transcription]) -> QuerySet[Transcription, Row]:
         """The query alone, for a caller that pages it and then calls `finish`."""
         shown = texts.filter(is_deleted=False) if self._working else texts.filter(published__isnull=False)
-        return shown.values(*{"project_id", *self._paths.values()})
+        selected: QuerySet[Transcription, Row] = shown.values(*{"project_id", *self._paths.values()})
+        return selected
 
     def finish(self, selected: Mapping[str, Any]) -> Row:
         row = {name: selected[path] for name, path in self._paths.items()}

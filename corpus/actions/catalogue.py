@@ -84,7 +84,7 @@ def _copy(act: Act, project_id: int, spell: Spell | None, citation: Citation) ->
 
 
 @action
-def describe_witness(act: Act, witness: Witness, **details: str) -> int:
+def describe_witness(act: Act, /, witness: Witness, **details: str) -> int:
     """Change any of its `siglum`, `necropolis`, `dating` and `support`."""
     require(act.by, witness.project_id, Role.REVIEWER)
     lock_project(witness.project_id)

@@ -1,7 +1,7 @@
 """Witnesses, spells, sections and copies. They are made by citing them, or by an import."""
 
 import django_filters
-from django.db.models import QuerySet, Value
+from django.db.models import TextField, Value
 from django.db.models.functions import Coalesce
 from rest_framework import serializers
 
@@ -81,12 +81,11 @@ class SectionFilter(django_filters.FilterSet):  # type: ignore[misc]
 class Sections(Collection):
     """Spell by spell, in reading order. Those with no spell come last."""
 
-    queryset = Section.objects.select_related("spell")
+    # Keys are hexadecimal, so "z" sorts after any.
+    queryset = Section.objects.select_related("spell").annotate(
+        spell_key=Coalesce("spell__sort_key", Value("z"), output_field=TextField())
+    )
     serializer_class, filterset_class, ordering = SectionSerializer, SectionFilter, ("spell_key", "order", "id")
-
-    def get_queryset(self) -> QuerySet[Section]:
-        after_any_key = Value("z", Spell._meta.get_field("sort_key"))  # Keys are hexadecimal.
-        return super().get_queryset().annotate(spell_key=Coalesce("spell__sort_key", after_any_key))
 
 
 class CopySerializer(serializers.ModelSerializer[Copy]):

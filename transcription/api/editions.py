@@ -35,7 +35,7 @@ class EditionFilter(django_filters.FilterSet):  # type: ignore[misc]
 class NewEdition(requests.Write):
     title = serializers.CharField(max_length=200)
     volume = serializers.ChoiceField(["", *VOLUMES], required=False, help_text="For de Buck's Coffin Texts.")
-    source = serializers.ChoiceField(Edition.Source.choices, required=False)
+    source = serializers.ChoiceField(Edition.Source.choices, required=False)  # type: ignore[assignment]
 
 
 class DescribeEdition(NewEdition):

@@ -16,12 +16,12 @@ from transcription.api.drafts import PlacedGlyphSerializer
 from transcription.models import Glyph
 
 
-class TallySerializer(serializers.Serializer[Any]):
+class UnreviewedSerializer(serializers.Serializer[Any]):
     code = serializers.CharField()
     count = serializers.IntegerField(help_text="How many glyphs that the machine read so wait to be checked.")
 
 
-class SheetSerializer(TallySerializer):
+class SheetSerializer(UnreviewedSerializer):
     glyphs = PlacedGlyphSerializer(many=True)
 
 
@@ -34,7 +34,7 @@ class Settle(requests.Write):
 class Unreviewed(Endpoints):
     queryset, pagination_class = Glyph.objects.all(), None
 
-    @extend_schema(responses=TallySerializer(many=True))
+    @extend_schema(responses=UnreviewedSerializer(many=True))
     def list(self, request: Request, project: int) -> Response:
         """The signs that wait to be checked, the commonest first."""
         return Response([{"code": code, "count": count} for code, count in sheets.counts(self.project)])

@@ -18,7 +18,7 @@ from transcription.api import (
     team,
     verified,
 )
-from transcription.api.base import ProjectRouter
+from transcription.api.base import Endpoints, ProjectRouter
 from transcription.api.editing import glyphs, pages, steps, texts
 
 router = SimpleRouter(use_regex_path=False)
@@ -26,7 +26,7 @@ router.register("transcriptions", verified.Transcriptions, "transcription")
 router.register("projects", projects.Projects, "project")
 
 # Several sets of endpoints may share a prefix, each with one job.
-IN_PROJECT = {
+IN_PROJECT: dict[tuple[str, str], list[type[Endpoints]]] = {
     ("changes", "change"): [changes.Changes],
     ("members", "member"): [people.Members],
     ("invitations", "invitation"): [secrets.Invitations],

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -62,8 +62,10 @@ class Transcriptions(Endpoints):
         return self.get_paginated_response([rows.finish(row) for row in page or ()])
 
     def retrieve(self, request: Request, pk: int) -> Response:
-        rows = _rows(request)
-        return Response(rows.finish(get_object_or_404(rows.select(self.get_queryset()), pk=pk)))
+        found = list(_rows(request).of(self.get_queryset().filter(pk=pk)))
+        if not found:
+            raise Http404
+        return Response(found[0])
 
 
 def _rows(request: Request) -> Rows:
