@@ -31,15 +31,15 @@ class PageReader:
     def __init__(self, page: Page) -> None:
         self.page, self.machine = page, machine_of(page.project, page.edition.source)
         self._learning = hands.learning_of(page.project_id)
-        self._looks: dict[Place, Look] = {}
+        self.looks: dict[Place, Look] = {}
 
     def read_page(self) -> jobs.Commit:
         pixels = pixels_of(self.page)
-        readings = self._readings(pixels, self.machine.finder.read_page(pixels))
+        readings = self.readings(pixels, self.machine.finder.read_page(pixels))
         return self._storing(lambda: actions.propose_regions(Act(None), self.page, readings))
 
     def read_region(self, region: Region) -> jobs.Commit:
-        (reading,) = self._readings(pixels_in_hand(self.page), [self.found_in(region)])
+        (reading,) = self.readings(pixels_in_hand(self.page), [self.found_in(region)])
         return self._storing(lambda: actions.record_reading(Act(None), region, reading))
 
     def found_in(self, region: Region) -> results.Region:
@@ -58,7 +58,7 @@ class PageReader:
         }
         return self._storing(lambda: actions.record_names(Act(None), read))
 
-    def _readings(self, pixels: Pixels, regions: Sequence[results.Region]) -> list[actions.Reading]:
+    def readings(self, pixels: Pixels, regions: Sequence[results.Region]) -> list[actions.Reading]:
         signs = dict(pair for region in regions for pair in self._placed(region) if pair[1].embedding is not None)
         if signs and self.machine.namer is not self.machine.finder:
             signs = self.machine.name(pixels, list(signs), quadrat_of(list(signs)))
@@ -80,13 +80,13 @@ class PageReader:
     def _predictions(self, signs: Mapping[Place, results.Glyph]) -> dict[Place, Fields]:
         if not signs:
             return {}
-        version, self._looks = self.machine.model.version, pages.looks_of(self.machine, signs)
+        version, self.looks = self.machine.model.version, pages.looks_of(self.machine, signs)
         others = pages.known_looks(EmbeddedPage.objects.filter(page=self.page).first(), self.machine)
-        fits = np.array([look.fit for look in (*self._looks.values(), *others.values())], np.float32)
+        fits = np.array([look.fit for look in (*self.looks.values(), *others.values())], np.float32)
         again = read_again(
             hands.exemplars_for(self.page, version, self._learning),
             [predictions.stored(glyph, version) for glyph in signs.values()],
-            np.stack([look.embedding for look in self._looks.values()]),
+            np.stack([look.embedding for look in self.looks.values()]),
             evidence_of(fits)[: len(signs)],
             self.page.project.sure_from,
         )
@@ -94,7 +94,7 @@ class PageReader:
 
     def _storing(self, record: Callable[[], int]) -> jobs.Commit:
         def commit() -> None:
-            with pages.keeping(self.page, self.machine, self._looks, self._learning.serial) as row:
+            with pages.keeping(self.page, self.machine, self.looks, self._learning.serial) as row:
                 record()
             if row.ranked_to != hands.learning_of(row.project_id).serial:
                 catch_up(row.project_id)

@@ -3,13 +3,12 @@
 from functools import cached_property
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
+from recognition.engine.folders import SEEN_FILE
 from recognition.training import real
 from recognition.training.recipe import Recipe, train
 
 EFFORT = 0.2  # About a quarter of an hour on two cores.
-FOLDER = user_cache_path("medu") / "without-sethe"
+FOLDER = Path("build", "without-sethe")
 
 
 class WithoutSethe(Recipe):
@@ -23,7 +22,7 @@ class WithoutSethe(Recipe):
 
 
 def model(data: Path) -> Path:
-    if not (FOLDER / "pages-seen.json").exists():
+    if not (FOLDER / SEEN_FILE).exists():
         lettering = tuple(sorted((data / "fonts" / "douros").glob("*.ttf")))  # They have Latin letters too.
         train(WithoutSethe(data, lettering, FOLDER, 0, EFFORT))
     return FOLDER

@@ -31,7 +31,7 @@ def align_text(job: Job) -> jobs.Commit:
         prediction = predictions.stored(found, machine.model.version) if found and machine.is_egyptian else None
         if prediction and glyph.reviewed_by_id is None:
             prediction = _as_judging(prediction, leaf)
-        places[glyph] = aligning.Place(region_id, found and found.box, prediction)
+        places[glyph] = aligning.Place(region_id, found.box if found else None, prediction)
     ways: list[Fields] = [{"layout": read.layout.value, "faces": read.faces.value} for read in readings]
 
     def commit() -> None:
@@ -53,6 +53,6 @@ def _as_judging(prediction: Fields, leaf: Leaf) -> Fields:
 def _act_of(job: Job) -> Act:
     """That of the person who asked, if one did."""
     asked = Action.objects.filter(pk=job.arguments["action_id"]).first()
-    act = Act(asked and asked.actor)
+    act = Act(asked.actor if asked else None)
     act.row = asked
     return act

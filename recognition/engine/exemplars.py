@@ -66,7 +66,8 @@ class Exemplars:
     def _classes(self) -> tuple[NDArray[np.str_], NDArray[np.intp], Floats]:
         """The codes, each exemplar's place among them, and its weight. A common sign gains slowly by its number."""
         codes, classes = np.unique(self.codes, return_inverse=True)
-        return codes, classes, self.weights / np.sqrt(np.maximum(np.bincount(classes, self.weights), 1))[classes]
+        totals = np.maximum(np.bincount(classes, self.weights), 1, dtype=np.float32)
+        return codes, classes, self.weights / np.sqrt(totals)[classes]
 
     @cached_property
     def _trust(self) -> Floats:

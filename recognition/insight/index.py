@@ -25,7 +25,7 @@ def look_of(glyph: Glyph) -> tuple[str, Floats] | None:
     if not glyph.box or glyph.region is None:
         return None
     row = EmbeddedPage.objects.filter(page=glyph.region.page_id).first()
-    records = row and embeddings.load(row)
+    records = embeddings.load(row) if row else None
     if row is None or records is None:
         _embed(glyph.project_id, [glyph.region.page_id])
         return None

@@ -16,7 +16,8 @@ CHUNK = 500
 
 
 def mislabelled(finding: Finding) -> Fields:
-    project_id, found, count = finding.project_id, [], 0
+    found: list[Fields] = []
+    project_id, count = finding.project_id, 0
     versions = EmbeddedPage.objects.filter(project=project_id).exclude(version="").values_list("version", flat=True)
     for version in set(versions):
         signs = population(project_id, version, boxed(project_id).filter(CONFIRMED).order_by("-id")[:LATEST])

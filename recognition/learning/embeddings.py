@@ -54,7 +54,7 @@ def save(row: EmbeddedPage, version: str, places: Mapping[int, Place], looks: Ma
     ]
     size = len(rows[0][-1]) if rows else 1
     fields = [("id", "i8"), ("box", "i4", 4), ("is_mirrored", "?"), ("fit", "f4"), ("embedding", "f2", (size,))]
-    records, content, old = np.array(rows, np.dtype(fields)), BytesIO(), _path(row)  # type: ignore[arg-type]
+    records, content, old = np.array(rows, np.dtype(fields)), BytesIO(), _path(row)
     np.save(content, records, allow_pickle=False)
     row.version, row.digest = version, hashlib.sha256(content.getvalue()).hexdigest()[:16]
     write_whole(_path(row), content.getvalue())

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import NamedTuple
 from uuid import UUID, uuid4
 
 import numpy as np
 from django.db.models import Count, F, QuerySet, Window
 from django.db.models.functions import RowNumber
+from numpy.typing import NDArray
 
 from corpus.models import Page
 from recognition.engine.contract import Floats
@@ -18,6 +20,13 @@ from recognition.learning.glyphs import CONFIRMED, boxed, class_of
 from recognition.models import Exemplar, Learning
 
 BORROWED, BORROWED_WEIGHT = 8, 0.3  # A sign with fewer in its own hand is made up to so many from the project's others.
+
+
+class Changes(NamedTuple):
+    """Of the exemplars that were added or withdrawn."""
+
+    embeddings: Floats
+    serials: NDArray[np.int64]
 
 
 def learning_of(project_id: int, *, lock: bool = False) -> Learning:
@@ -54,11 +63,10 @@ def exemplars_for(page: Page, version: str, learning: Learning) -> Exemplars:
     return _gathered(page.project_id, page.edition_id, version, learning.serial, learning.stamp)
 
 
-def changed_since(project_id: int, version: str, serial: int) -> tuple[Floats, Floats]:
-    """The embeddings of the exemplars that were added or withdrawn, and their serials."""
+def changed_since(project_id: int, version: str, serial: int) -> Changes:
     rows = Exemplar.objects.filter(project=project_id, version=version, serial__gt=serial)
     changes = list(rows.values_list("embedding", "serial"))
-    return _vectors([vector for vector, _ in changes]), np.array([number for _, number in changes])
+    return Changes(_vectors([vector for vector, _ in changes]), np.array([number for _, number in changes]))
 
 
 def _live() -> QuerySet[Exemplar]:

@@ -26,7 +26,9 @@ def stored(glyph: "Glyph", version: str) -> Fields:
 
 
 def unaided(prediction: Fields) -> Fields:
-    return {name: value for name, value in prediction.items() if name != "unaided"} | prediction.get("unaided", {})
+    own = dict(prediction)
+    own.update(own.pop("unaided", {}))
+    return own
 
 
 def odds_of(prediction: Fields) -> dict[str, float]:

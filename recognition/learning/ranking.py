@@ -3,10 +3,12 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from django.db.models import Case, F, Q, QuerySet, When
 from django.db.models.functions import Abs
+from numpy.typing import NDArray
 
 from corpus import jobs
 from corpus.history import Act, Fields
@@ -72,11 +74,7 @@ class Round:
             if (serials := [r.ranked_to for r, _ in batch if r.version == version and r.ranked_to is not None])
         }
         for row, records in batch:
-            chosen = np.ones(len(records), bool)
-            if row.ranked_to is not None and len(records):
-                vectors, serials = changes[row.version]
-                vectors = vectors[serials > row.ranked_to].reshape(-1, records["embedding"].shape[1])
-                chosen = (embeddings.vectors_of(records) @ vectors.T > LOOK_ALIKE).any(axis=1)
+            chosen = _affected(records, row.ranked_to, changes.get(row.version))
             self._done.append((row, list(self._rankings(row, records, chosen)) if chosen.any() else []))
             if time.monotonic() - started > BATCH_SECONDS:
                 break
@@ -104,7 +102,7 @@ class Round:
             row.delete()
             return None
 
-    def _rankings(self, row: EmbeddedPage, records: Records, chosen: np.ndarray) -> Iterator[Ranking]:
+    def _rankings(self, row: EmbeddedPage, records: Records, chosen: NDArray[np.bool]) -> Iterator[Ranking]:
         glyphs = Glyph.objects.filter(OPEN, pk__in=records["id"][chosen].tolist(), prediction__isnull=False)
         rows = list(glyphs.order_by("pk").values_list("pk", "transcription_id", "prediction"))
         if not rows:
@@ -121,6 +119,13 @@ class Round:
                 yield Ranking(transcription_id, pk, old, new)
 
 
+def _affected(records: Records, ranked_to: int | None, changes: hands.Changes | None) -> NDArray[np.bool]:
+    if ranked_to is None or changes is None or not len(records):
+        return np.ones(len(records), bool)
+    vectors = changes.embeddings[changes.serials > ranked_to].reshape(-1, records["embedding"].shape[1])
+    return np.asarray((embeddings.vectors_of(records) @ vectors.T > LOOK_ALIKE).any(axis=1))
+
+
 def _by_this_model(own: list[Fields], vectors: Floats, machine: Machine) -> list[Fields]:
     """Glyphs that another model read are named afresh."""
     model = machine.model
@@ -128,6 +133,7 @@ def _by_this_model(own: list[Fields], vectors: Floats, machine: Machine) -> list
     if older:
         lists = naming.ranked(model.table, vectors[older])
         codes, odds = model.table.codes[lists.classes].tolist(), lists.probabilities.tolist()
-        for index, *reading, vector in zip(older, codes, odds, lists.typicality.tolist(), vectors[older], strict=True):
-            own[index] = predictions.stored(named_glyph(Box(0, 0, 0, 0), *reading, vector), model.version)
+        named = map(partial(named_glyph, Box(0, 0, 0, 0)), codes, odds, lists.typicality.tolist(), vectors[older])
+        for index, glyph in zip(older, named, strict=True):
+            own[index] = predictions.stored(glyph, model.version)
     return own

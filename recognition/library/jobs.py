@@ -43,7 +43,7 @@ def _run(make: Maker, job: Job) -> jobs.Commit:
 
 
 def _drop_file(job: Job) -> None:
-    if "file" in job.arguments:
+    if job.arguments["file"]:
         default_storage.delete(job.arguments["file"])
 
 
@@ -74,6 +74,7 @@ def teach(model: TrainedModel, job: Job) -> None:
 
 @makes(actions.PRETRAINED)
 def pretrained(model: TrainedModel, _job: Job) -> None:
+    from recognition.engine.contract import Source
     from recognition.training.pretrained.features import make_model
 
-    make_model(model.folder, settings.RESNET_WEIGHTS, source=model.source)
+    make_model(model.folder, settings.RESNET_WEIGHTS, Source(model.source))

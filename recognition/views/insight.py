@@ -20,7 +20,7 @@ from recognition.views.forms import fields_of
 from transcription.models import Glyph
 
 # Plotly styles its charts inline. Scripts stay as restricted as on every other screen.
-with_charts = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})
+with_charts: Any = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})
 
 
 @require_safe

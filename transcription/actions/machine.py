@@ -129,7 +129,9 @@ def record_rankings(act: Act, rankings: Sequence[Ranking]) -> int:
     events = []
     for (pk, region_id), own in changed.items():
         transcription = edits[pk].transcription
-        sides = [{"glyphs": {r.glyph_id: _said(getattr(r, side)) for r in own}} for side in ("seen", "prediction")]
+        sides: list[Fields] = [
+            {"glyphs": {r.glyph_id: _said(getattr(r, side)) for r in own}} for side in ("seen", "prediction")
+        ]
         if transcription.mdc != before[pk]:
             sides = [side | {"mdc": mdc} for side, mdc in zip(sides, (before[pk], transcription.mdc), strict=True)]
         region = Region(pk=region_id, project_id=transcription.project_id, transcription_id=pk)
