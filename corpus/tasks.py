@@ -1,4 +1,5 @@
 from celery import shared_task
+from django.db import close_old_connections
 
 from corpus import jobs
 
@@ -6,5 +7,5 @@ from corpus import jobs
 @shared_task(name=jobs.TASK_NAME)  # type: ignore[untyped-decorator]
 def work(queue: str) -> None:
     """A message names no job, so one that is lost or doubled does no harm."""
-    if jobs.run_next(queue):
-        jobs.wake(queue)
+    while jobs.run_next(queue):
+        close_old_connections()

@@ -41,9 +41,14 @@ def workers(readers: int) -> list[Command]:
     """Each queue has workers of its own, so that a person never waits behind a volume."""
     os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     celery = ["celery", "--quiet", "--app=medu.celery", "worker", "--without-gossip", "--without-mingle"]
+    pools = {
+        "now": ["--concurrency=1"],
+        "bulk": [f"--concurrency={max(readers, 1)}"],
+        "training": ["--concurrency=1", "--max-tasks-per-child=1"],  # So that torch's memory is given back.
+    }
     return [
-        [*celery, "--without-heartbeat", f"--queues={queue}", f"--hostname={queue}@%h", f"--concurrency={count}"]
-        for queue, count in (("now", 1), ("bulk", max(readers, 1)), ("training", 1))
+        [*celery, "--without-heartbeat", f"--queues={queue}", f"--hostname={queue}@%h", *pool]
+        for queue, pool in pools.items()
     ]
 
 

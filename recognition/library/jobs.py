@@ -1,5 +1,6 @@
 """The jobs that make a project's models. They have a queue of their own, so pages are read meanwhile."""
 
+import os
 import shutil
 from collections.abc import Callable
 from functools import partial
@@ -53,6 +54,7 @@ def fine_tune(model: TrainedModel, job: Job) -> Fields:
         raise jobs.JobFailed(actions.NO_TORCH)
     from recognition.library.tuning import tune
 
+    os.nice(10)  # The training worker has a new process for each job.
     return tune(model, job.arguments["base"], partial(jobs.report, job))
 
 
