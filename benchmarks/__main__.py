@@ -15,6 +15,8 @@ NAMES = (
     "learning",
     "collation",
     "exchange",
+    "api",
+    "importing",
     "photographs",
     "surfaces",
     "retrieval",

@@ -104,6 +104,7 @@ class Round:
 
     def _rankings(self, row: EmbeddedPage, records: Records, chosen: NDArray[np.bool]) -> Iterator[Ranking]:
         glyphs = Glyph.objects.filter(OPEN, pk__in=records["id"][chosen].tolist(), prediction__isnull=False)
+        glyphs = glyphs.exclude(prediction__has_key="disputed")  # Another tool read it otherwise: a person decides.
         rows = list(glyphs.order_by("pk").values_list("pk", "transcription_id", "prediction"))
         if not rows:
             return
