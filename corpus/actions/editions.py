@@ -26,7 +26,7 @@ class Numbering:
 
 
 @action
-def create_edition(act: Act, project: Project, title: str, **details: str) -> int:
+def create_edition(act: Act, /, project: Project, title: str, **details: str) -> int:
     """The details are its volume and source."""
     require(act.by, project.pk, Role.EDITOR)
     edition = Edition.objects.create(project=project, title=title, **details)
@@ -97,7 +97,7 @@ def finish_import(act: Act, page: Page, width: int, height: int) -> int:
 
 
 @action
-def describe_edition(act: Act, edition: Edition, **details: str) -> int:
+def describe_edition(act: Act, /, edition: Edition, **details: str) -> int:
     require(act.by, edition.project_id, Role.EDITOR)
     return act.change("describe", _locked(edition), **details)
 

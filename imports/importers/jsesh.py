@@ -11,12 +11,13 @@ from imports.importers.spells import SECTION, SPELL
 from imports.importers.witnesses import COPY, SIGLUM
 from imports.reading.sources import Source
 from imports.report import Report
-from imports.texts.lines import Line
+from imports.texts.lines import Line, unchecked
 from imports.texts.planning import Texts
 from imports.texts.typed import stored
 from mdc import jsesh
 from mdc.tree import Kind, Leaf, Text, leaves
 from transcription.actions.text import GLOSSES
+from transcription.models import Status
 
 SUFFIXES = (".gly", ".hie")
 OPTIONS = (
@@ -121,7 +122,8 @@ def _line(texts: Texts, passage: Passage, place: str) -> Line:
     attestation = attestation_called(passage.labelled.get("attestation", ""))
     glosses = {name: passage.labelled[name] for name in GLOSSES if name in passage.labelled}
     section, copy = texts.catalogue.cell(*passage.keys)
-    return Line(place, section, copy, typed, attestation, glosses, comment="\n".join(passage.prose))
+    predictions = unchecked(typed) if passage.labelled.get("status") == Status.DRAFT else None
+    return Line(place, section, copy, typed, attestation, glosses, predictions, "\n".join(passage.prose))
 
 
 IMPORTER = Importer(

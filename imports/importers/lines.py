@@ -8,11 +8,11 @@ from imports.importers.spells import PARTS, SECTION, SPELL, section_of
 from imports.importers.witnesses import COPY, SIGLUM
 from imports.reading.tables import Column, Row, rows_of
 from imports.report import Report
-from imports.texts.lines import Line
+from imports.texts.lines import Line, unchecked
 from imports.texts.planning import Texts
 from mdc.errors import MdCError
 from transcription.actions.text import GLOSSES
-from transcription.models import Attestation
+from transcription.models import Attestation, Status
 
 COLUMNS = (
     SPELL,
@@ -26,6 +26,7 @@ COLUMNS = (
     Column("transliteration", ("translit",)),
     Column("translation"),
     Column("revision"),  # It tells Medu's own export from other tables.
+    Column("status"),  # In an export of work in progress, a draft is the machine's reading, and stays one.
     *PARTS,
 )
 _ATTESTATIONS = {str(word).casefold(): value for value, label in Attestation.choices for word in (value, label)}
@@ -57,7 +58,8 @@ def _line(texts: Texts, row: Row) -> Line:
     texts.catalogue.describe(row.place, copy.witness, support=row["support"])
     texts.catalogue.describe(row.place, copy, position=row["position"])
     glosses = {name: row[name] for name in GLOSSES if row[name]}
-    return Line(row.place, section, copy, typed, attestation_called(row["attestation"]), glosses)
+    predictions = unchecked(typed) if row["status"] == Status.DRAFT and "revision" in row.cells else None
+    return Line(row.place, section, copy, typed, attestation_called(row["attestation"]), glosses, predictions)
 
 
 def attestation_called(word: str) -> str:

@@ -17,7 +17,7 @@ from imports.pictures import SUFFIXES, Picture, keep, picture_in
 from imports.reading.sources import Source
 from imports.reading.tables import Column, Row, rows_of
 from imports.report import Outcome, Report
-from imports.texts.lines import Line
+from imports.texts.lines import Line, unchecked
 from imports.texts.planning import Texts
 from imports.texts.typed import Typed
 from mdc.errors import MdCError
@@ -157,9 +157,9 @@ def _predictions(texts: Texts, typed: Typed, rows: list[Row]) -> Iterator[Fields
     for names in (row["candidates"].split() for row in rows):
         for five in (names[start : start + CANDIDATES] for start in range(0, len(names), CANDIDATES)):
             lists[_code(texts, five[0])].append([code for name in five if (code := _code(texts, name))])
-    for kind, code, *_ in typed.glyphs:
-        candidates = [{"code": each, "confidence": 0} for each in (lists[code].pop(0) if lists[code] else ())]
-        yield {"kind": kind, "code": code, "confidence": 0, "typicality": 0, "candidates": candidates, "model": MODEL}
+    for prediction in unchecked(typed, MODEL):
+        codes = lists[prediction["code"]].pop(0) if lists[prediction["code"]] else ()
+        yield prediction | {"candidates": [{"code": code, "confidence": 0} for code in codes]}
 
 
 def _code(texts: Texts, name: str) -> str:

@@ -66,5 +66,11 @@ def known_in(project: Project) -> dict[tuple[int, int], Known]:
     return {(section, copy): Known(*fields) for section, copy, *fields in rows}
 
 
+def unchecked(typed: Typed, model: str = "imported draft") -> list[Fields]:
+    """Predictions for a machine's reading that comes with no confidences."""
+    unsure = {"confidence": 0, "typicality": 0, "candidates": [], "model": model}
+    return [{"kind": kind, "code": code, **unsure} for kind, code, *_ in typed.glyphs]
+
+
 def worded(attestation: str, mdc: str) -> str:
     return mdc if attestation == Attestation.PRESENT else f"({attestation}) {mdc}".strip()

@@ -40,7 +40,7 @@ class Texts:
             )
         first.glosses |= line.glosses
         if line.gives_signs:
-            first.typed, first.attestation = line.typed, line.attestation
+            first.typed, first.attestation, first.predictions = line.typed, line.attestation, line.predictions
 
     def compare(self) -> None:
         known = known_in(self._project)

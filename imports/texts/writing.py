@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.db.models import F
 from django.utils import timezone
 
 from corpus.errors import Refusal
 from corpus.history import Act, Fields
+from corpus.models import Event
 from corpus.models.jobs import Queue
 from imports.texts import bulk
 from imports.texts.lines import Line
@@ -124,7 +126,19 @@ def _retype(act: Act, line: Line) -> None:
     assert line.known is not None
     if line.known.mdc != line.typed.mdc:
         text.retype(act, line.id, line.typed.mdc, seen_version=None)
+        if line.predictions is None:
+            _accept_the_rest(act, line.id)
         if line.known.has_regions and line.typed.glyphs:
             aligning.align(act, line.id, seen_version=None, queue=Queue.BULK)
     if line.known.attestation != line.attestation:
         text.attest(act, line.id, Attestation(line.attestation), seen_version=None)
+
+
+def _accept_the_rest(act: Act, transcription_id: int) -> None:
+    """The signs that the machine had right are now a person's reading too, which learning must not change."""
+    glyphs = Glyph.objects.filter(transcription=transcription_id, is_deleted=False, reviewed_by=None)
+    after = {"reviewed_by_id": act.by and act.by.pk}
+    Event.objects.bulk_create(
+        act.event("accept", glyph, {"reviewed_by_id": None}, after) for glyph in glyphs.only("project", "transcription")
+    )
+    glyphs.update(**after, version=F("version") + 1)

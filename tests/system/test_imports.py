@@ -24,6 +24,7 @@ def test_a_table_is_previewed_imported_and_aligned_to_a_page(tmp_path, new_tab):
         tab.get_by_role("button", name="Import", exact=True).click()
         tab.get_by_role("link", name="texts").click()
         tab.get_by_role("link", name="III 307 b X1A").click()
+        expect(tab.get_by_alt_text(MDC)).not_to_have_js_property("naturalWidth", 0)
         tab.get_by_role("button", name="Submit", exact=True).click()
         expect(tab.locator(".status")).to_have_text("Submitted")
 

@@ -94,7 +94,7 @@ def gloss(act: Act, transcription_id: int, transliteration: str, translation: st
 
 
 @action
-def reword(act: Act, pk: int, version: int, mdc: str, attestation: str, **glosses: str) -> int:
+def reword(act: Act, /, pk: int, version: int, mdc: str, attestation: str, **glosses: str) -> int:
     """Whichever of its signs, attestation and glosses differ, as one action."""
     was = Edit(act, pk, Role.EDITOR, version).transcription
     if any(glosses[name] != getattr(was, name) for name in GLOSSES):

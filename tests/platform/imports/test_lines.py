@@ -132,6 +132,12 @@ def test_a_typed_text_takes_the_place_of_a_machines_draft_and_keeps_its_boxes(br
     assert [(g["code"], g["box"]) for g in editor.draft(text)["glyphs"]] == [
         (code, glyph["box"]) for code, glyph in zip(["M17", "G43", "N35", "X1", "A1"], text["glyphs"], strict=True)
     ]
+    assert not Glyph.objects.filter(reviewed_by=None).exists()
+
+
+def test_an_exported_draft_stays_the_machines(bring):
+    bring("lines", "code_text,witness,mdc,revision,status\na,X,G1,,draft\nb,X,G2,,submitted")
+    assert texts("status", "glyphs__reviewed_by") == [("draft", None), ("in_review", bring.person.user.pk)]
 
 
 def test_signs_can_follow_glosses_and_a_blank_erases_nothing(bring, editor):
