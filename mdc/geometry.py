@@ -9,6 +9,11 @@ class Layout(StrEnum):
     COLUMN = "column"
     LINE = "line"
 
+    @classmethod
+    def of(cls, said: str, box: "Box") -> "Layout":
+        """What a person or the machine has said or, until then, what the shape of the region suggests."""
+        return cls(said) if said else cls.LINE if box.width > box.height else cls.COLUMN
+
 
 class Facing(StrEnum):
     LEFT = "left"

@@ -3,7 +3,7 @@
 from django.db.models import Count, QuerySet
 
 from corpus.models import Project
-from transcription.models import Glyph, Status
+from transcription.models import Glyph, Status, Transcription
 from transcription.models.texts import UNREVIEWED
 
 SHEET_SIZE = 120
@@ -11,10 +11,8 @@ SHEET_SIZE = 120
 
 def unreviewed(project: Project) -> QuerySet[Glyph]:
     """Submitted and verified texts have been through a person's hands already."""
-    return Glyph.objects.filter(
-        UNREVIEWED, project=project, box__isnull=False, transcription__is_deleted=False,
-        transcription__status__in=[Status.DRAFT, Status.IN_REVIEW],
-    )  # fmt: skip
+    texts = Transcription.objects.filter(project=project, is_deleted=False, status__in=[Status.DRAFT, Status.IN_REVIEW])
+    return Glyph.objects.filter(UNREVIEWED, project=project, box__isnull=False, transcription__in=texts)
 
 
 def counts(project: Project) -> list[tuple[str, int]]:

@@ -12,7 +12,7 @@ def typeset(text: Text, like: Region | None = None, quadrat_px: int = 52, *, pro
     return svg.render(
         text,
         drawings_of(project_id, sign_codes(text)).get,
-        layout=Layout((like and like.layout) or Layout.LINE),
+        layout=Layout.of(like.layout, like.box) if like else Layout.LINE,
         facing=Facing((like and like.faces) or Facing.LEFT),
         retrograde=bool(like and like.retrograde),
         quadrat_px=quadrat_px,

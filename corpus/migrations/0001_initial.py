@@ -24,7 +24,6 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=120)),
-                ('model', models.CharField(blank=True, help_text='A folder in MODELS_DIR; blank for the shipped one.', max_length=100)),
                 ('target_accuracy', models.FloatField(default=0.99, help_text='Of the signs that review skips.')),
                 ('sure_from', models.FloatField(default=0.9, help_text='The confidence that gives the target accuracy.')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),

@@ -33,7 +33,6 @@ class Script(models.TextChoices):
 class Project(models.Model):
     name = models.CharField(max_length=120)
     script = models.CharField(max_length=10, choices=Script, default=Script.EGYPTIAN)
-    model = models.CharField(max_length=100, blank=True, help_text="A folder in MODELS_DIR; blank for the shipped one.")
     target_accuracy = models.FloatField(default=0.99, help_text="Of the signs that review skips.")
     sure_from = models.FloatField(default=0.9, help_text="The confidence that gives the target accuracy.")
     created_at = models.DateTimeField(auto_now_add=True)

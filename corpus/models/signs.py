@@ -36,4 +36,5 @@ class Sign(InProject):
     @classmethod
     def described(cls) -> models.QuerySet[Self]:
         """With `has_picture` in place of the picture."""
-        return cls.objects.defer("picture").annotate(has_picture=models.Q(picture__isnull=False))
+        rows: models.QuerySet[Self] = cls.objects.defer("picture")
+        return rows.annotate(has_picture=models.Q(picture__isnull=False))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet, Subquery
@@ -67,7 +68,7 @@ def _picture(jpeg: bytes, *, is_egyptian: bool) -> Picture:
 def _first_reviewed(project_id: int, codes: Collection[str]) -> list[Glyph]:
     """A subquery for each code stops at its first row, however common the sign is."""
     boxed = reviewed_signs(project_id).filter(box__isnull=False).order_by("id").values("id")
-    firsts = [Subquery(boxed.filter(code=code)[:1]) for code in codes]
+    firsts: list[Any] = [Subquery(boxed.filter(code=code)[:1]) for code in codes]
     return list(Glyph.objects.filter(pk__in=firsts).select_related("region__page__upload")) if codes else []
 
 

@@ -17,14 +17,14 @@ RESPELL = "respell"
 MOST_READ, MOST_WRITTEN = 5_000, 50  # Texts in one job, so that neither it nor its transaction is long.
 
 
-def respell_later(project_id: int, codes: Iterable[str], after: int = 0) -> None:
-    if Transcription.objects.filter(project=project_id, published__isnull=False, pk__gt=after).exists():
-        jobs.enqueue(RESPELL, project_id, Queue.BULK, codes=sorted(codes), after=after)
+def respell_later(project_id: int, codes: Iterable[str], beyond: int = 0) -> None:
+    if Transcription.objects.filter(project=project_id, published__isnull=False, pk__gt=beyond).exists():
+        jobs.enqueue(RESPELL, project_id, Queue.BULK, codes=sorted(codes), beyond=beyond)
 
 
 @jobs.handles(RESPELL)
 def respell(job: Job) -> jobs.Commit:
-    codes, last, found = set(job.arguments["codes"]), job.arguments["after"], []
+    codes, last, found = set(job.arguments["codes"]), job.arguments["beyond"], []
     texts = Transcription.objects.filter(project=job.project_id, published__isnull=False, pk__gt=last).order_by("pk")
     for last, signs in texts.values_list("pk", "published__signs")[:MOST_READ]:
         if not codes.isdisjoint(signs.split("-")):

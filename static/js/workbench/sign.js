@@ -12,7 +12,13 @@ const [picker, footnote] = [$("#picker"), $("#footnote textarea")];
 const percent = (share) => (share > 0.995 ? ">99%" : share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
 const facing = () => regionHere(state.draft)?.faces;
 
-export const labelOf = ({ kind, code }) => (kind === "sign" ? code : KINDS[kind] + (WORDED.includes(kind) ? `: ${code}` : ""));
+// In another script the machine finds signs that it cannot name. In an Egyptian text, what it cannot name is Latin writing.
+const isUnnamed = ({ kind, code }) => kind === "note" && code === "?" && !isEgyptian();
+
+export function labelOf({ kind, code }) {
+  if (isUnnamed({ kind, code })) return "Not yet named";
+  return kind === "sign" ? code : KINDS[kind] + (WORDED.includes(kind) ? `: ${code}` : "");
+}
 
 function change(verb, fields, patch, about) {
   if (selectedGlyph()) writeGlyph(verb, selectedGlyph(), fields, patch, about);
@@ -55,8 +61,9 @@ export function choice(code, caption, properties) {
   return element("button", { type: "button", disabled: !state.mayEdit, ...properties }, picture(code, facing()), code, element("span", { className: "muted" }, ...caption));
 }
 
-function standing({ reviewed_by: reviewer, is_rejected: isRejected, prediction, code }) {
-  if (reviewer && !prediction) return `Typed by ${reviewer}`;
+function standing({ reviewed_by: reviewer, is_rejected: isRejected, prediction, kind, code }) {
+  if (isUnnamed({ kind, code })) return "Press / to find its sign, or Shift N for a new one.";
+  if (reviewer && (!prediction || prediction.code === "?")) return `Typed by ${reviewer}`;
   if (reviewer) return prediction.code === code ? `Checked by ${reviewer}` : `Corrected by ${reviewer}; the machine read ${prediction.code}`;
   if (!prediction) return "Being read…";
   if (isRejected) return "Picked out as wrong, and not yet put right";
@@ -85,7 +92,7 @@ onChange(() => {
     ),
   );
   for (const button of $$("[data-mark]")) button.ariaPressed = glyph.marks.includes(button.dataset.mark);
-  $("#footnote").hidden = glyph.kind !== "note";
+  $("#footnote").hidden = glyph.kind !== "note" || isUnnamed(glyph);
   $("#footnote img").hidden = !glyph.footnote?.box;
   if (glyph.footnote?.box) $("#footnote img").src = cropUrl(glyph.footnote.box);
   fill(footnote, glyph.footnote?.text ?? "", { force: glyph.id !== shown.id });

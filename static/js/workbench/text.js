@@ -63,7 +63,8 @@ function show(draft, isAnother) {
   const remarks = [draft.attestation !== "present" && draft.attestation, region.retrograde && "retrograde"].filter(Boolean).join(", ");
   $("#text-title").textContent = remarks ? `${cited} (${remarks})` : cited;
   showStatus($("#text-status"), draft, state.statuses);
-  $("#text").classList.toggle("line", draft.regions[0].layout === "line");
+  const [{ layout, box: [x1, y1, x2, y2] }] = draft.regions;
+  $("#text").classList.toggle("line", layout ? layout === "line" : x2 - x1 > y2 - y1);
   draw(draft.svg);
   const value = typing.get(draft.id)?.value ?? draft.mdc;
   mdc.defaultValue = draft.mdc;
