@@ -30,7 +30,7 @@ def sheet(request: HttpRequest, pk: int, code: str) -> HttpResponse:
         count = settle_sheet(act_of(request), project, code, fields["shown"], fields["wrong"], fields["true_code"])
         messages.success(request, f"{count} of {len(fields['shown'])} signs are settled.")
         return redirect(request.get_full_path()) if waiting.exists() else redirect("signs", pk)
-    crops = [(glyph, crop_url(glyph), place_url(glyph)) for glyph in sheets.sheet_of(project, code)]
+    crops = [(glyph, {"crop": crop_url(glyph), "place": place_url(glyph)}) for glyph in sheets.sheet_of(project, code)]
     description = signs_of(pk).description(code)
     return screen(
         request, "sheet.html", project, code=code, description=description, crops=crops, count=waiting.count()
