@@ -21,7 +21,7 @@ from benchmarks.figures import Figure
 from benchmarks.retrieval.hoosc import BagOfWords
 from benchmarks.retrieval.reductions import REDUCTIONS, Codes
 from recognition.engine.contract import JUNK, NOTE, PAPER_CROP_SIZE, Floats, Source
-from recognition.engine.folders import EMBEDDER_FILE
+from recognition.engine.folders import ANY_SCRIPT, EMBEDDER_FILE
 from recognition.engine.ink import ink_of
 from recognition.engine.model import Model
 from recognition.training import real
@@ -85,6 +85,8 @@ def _codes(signs: Pages) -> Codes:
 
 def _descriptions(source: Source, known: Pages) -> Iterator[tuple[str, Callable[[Pages], Floats]]]:
     yield "Medu's embedding", partial(_embeddings, Model.shipped(source))
+    if source is Source.FACSIMILE:
+        yield "Medu's for any script", partial(_embeddings, Model(ANY_SCRIPT))
     with TemporaryDirectory() as folder:
         yield "middle layers", partial(_embeddings, features.make_model(Path(folder), source=source))
         onnx.save(_last_layer(), Path(folder, EMBEDDER_FILE))

@@ -6,7 +6,7 @@ from corpus.models import Action, Event, Role
 from corpus.models.jobs import Queue
 from transcription.actions.boxes import box_of
 from transcription.editing import Edit
-from transcription.models import Glyph
+from transcription.models import Glyph, Status
 
 TRACE_OUTLINE = "trace_outline"
 
@@ -39,8 +39,11 @@ def finish_tracing(asked: Action, glyph_id: int, polygons: list[list[list[int]]]
     """
     act = Act(asked.actor, asked.key)
     act.row = asked
-    glyph = Edit(act, Glyph.objects.get(pk=glyph_id).transcription_id, None).glyphs.get(glyph_id)
-    events = Event.objects.filter(subject_type="glyph", subject_id=glyph_id)
-    last_asked = events.filter(verb="trace").last()
-    if glyph and glyph.outline == [] and last_asked and last_asked.action_id == asked.pk:
+    edit = Edit(act, Glyph.objects.get(pk=glyph_id).transcription_id, None)
+    glyph = edit.glyphs.get(glyph_id)
+    if glyph is None or glyph.outline != []:
+        return
+    if Event.objects.filter(subject_type="glyph", subject_id=glyph_id, verb="trace").latest("id").action_id == asked.pk:
+        if edit.transcription.status == Status.VERIFIED:  # Its revision would not have the outline.
+            raise jobs.JobFailed("No outline was traced, since the text was verified meanwhile.")
         act.change("outline", glyph, outline=polygons)

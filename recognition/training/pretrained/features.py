@@ -9,14 +9,13 @@ import onnx
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
-from mdc.tree import UNREAD_NOTE
 from recognition.engine.contract import PAPER_CROP_SIZE, Floats, Source
 from recognition.engine.folders import DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE
 from recognition.engine.model import Model
+from recognition.engine.nameless import blank_table
 from recognition.training.methods import note_source
 from recognition.training.pretrained.resnet import Graph, add_resnet
 from recognition.training.pretrained.weights import WEIGHTS_FILE, BadWeights, folder_of
-from recognition.training.table import without_priors
 
 RESNET = "timm/resnet18.a1_in1k"
 STAGES = 2  # Of four. Later ones know more of ImageNet's objects, and less of shape.
@@ -35,7 +34,7 @@ def make_model(output: Path, weights: str = RESNET, source: Source = Source.FACS
     note_source(output, source)
     shutil.copyfile(Model.shipped(source).folder / DETECTOR_FILE, output / DETECTOR_FILE)
     # The table comes last, as it is what makes the folder a model.
-    without_priors([UNREAD_NOTE], np.zeros((1, SIZE), np.float32)).save(output / TABLE_FILE)
+    blank_table(SIZE).save(output / TABLE_FILE)
     return Model(output)
 
 

@@ -7,9 +7,10 @@ import pytest
 from django.core.files.base import ContentFile
 from PIL import Image, ImageDraw
 
+from corpus import jobs
 from corpus.models import Edition, Event, Job
+from corpus.models.jobs import Queue
 from recognition.training import pretrained
-from tests.platform.test_importing import work
 
 TRIANGLE = [(4, 16), (20, 2), (36, 16)]  # In the first glyph's box.
 
@@ -49,6 +50,11 @@ def undo(editor, page):
         return key
 
     return undo
+
+
+def work():
+    while jobs.run_next(Queue.NOW):
+        pass
 
 
 def is_the_triangle(outline):
@@ -109,11 +115,14 @@ def test_going_back_to_an_earlier_box_leaves_no_outline_of_a_later_one(editor, t
     assert (first()["box"], first()["outline"]) == ([0, 0, 20, 18], None)
 
 
-def test_a_verified_text_stays_verified(editor, text, verify, do):
+def test_tracing_reopens_a_verified_text_and_never_changes_one(editor, text, page, verify, first, do):
     verify(text)
     do("trace")
+    assert editor.draft(text)["status"] == "in_review"
+    verify(text)
     work()
-    assert editor.draft(text)["status"] == "verified"
+    assert not first()["outline"]
+    assert "verified meanwhile" in editor.get(f"pages/{page.pk}/")["failure"]
 
 
 def test_an_empty_box_and_a_typed_sign_are_explained(editor, text, page):
@@ -130,6 +139,6 @@ def test_a_photograph_is_traced_by_sam2_if_the_extra_is_there_and_by_its_shadows
     do("trace")
     work()
     if pretrained.has_extra():
-        assert "MEDU_SAM2 does not work" in Job.objects.last().error
+        assert "MEDU_SAM2 does not work" in Job.objects.get(kind="trace_outline").error
     else:
         assert is_the_triangle(first()["outline"])
