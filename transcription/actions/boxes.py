@@ -93,5 +93,5 @@ def _add(edit: Edit, region: Region, box: Box) -> Glyph:
         for pk, other in edit.glyphs.items()
         if other.region_id and edit.regions[other.region_id].order < region.order
     }
-    edit.text = placed(text, glyph.leaf, own, Layout(region.layout or Layout.COLUMN), earlier)
+    edit.text = placed(text, glyph.leaf, own, Layout.of(region.layout, region.box), earlier)
     return glyph
