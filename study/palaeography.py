@@ -8,7 +8,7 @@ from django.db.models import Case, Count, F, Q, QuerySet, When, Window
 from django.db.models.functions import RowNumber
 
 from corpus.errors import Refusal
-from corpus.models import Project, Witness
+from corpus.models import Copy, Project, Witness
 from corpus.sign_list import signs_of
 from mdc.sign_list import own_code
 from mdc.signs import UnknownSign
@@ -69,11 +69,12 @@ def described(forms: QuerySet[Glyph]) -> QuerySet[Any]:
 def samples(forms: QuerySet[Glyph], witnesses: Iterable[Witness | None], size: int) -> dict[int | None, list[Glyph]]:
     """For each witness's id its first forms: those that a person has checked, and then the machine's most typical."""
     found: dict[int | None, list[Glyph]] = {witness.pk if witness else None: [] for witness in witnesses}
-    wanted = Q(**{f"{_WITNESS}__in": [pk for pk in found if pk]})
-    if None in found:
-        wanted |= Q(transcription__copy__isnull=True)
+    copies = Copy.objects.filter(witness__in=[pk for pk in found if pk])
+    texts = Transcription.objects.filter(Q(copy__in=copies) | (Q(copy=None) if None in found else Q()))
     order = Case(When(CHECKED, 0), default=1), F("typicality").desc(nulls_last=True), "id"
-    ranked = forms.filter(wanted).annotate(rank=Window(RowNumber(), partition_by=_WITNESS, order_by=order))
+    ranked = forms.filter(transcription__in=texts).annotate(
+        rank=Window(RowNumber(), partition_by=_WITNESS, order_by=order)
+    )
     ids = list(ranked.filter(rank__lte=size).values_list("id", flat=True))
     for glyph in described(Glyph.objects.filter(pk__in=ids)).order_by(*order):
         copy = glyph.transcription.copy

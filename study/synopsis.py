@@ -16,7 +16,7 @@ from mdc.tree import Text
 from study.texts import Trees, add_revisions, with_unnamed_as_unknown, working_trees
 from transcription.models import Attestation, Revision, Status, Transcription
 
-CELLS_AT_ONCE = 12_000
+CELLS_AT_ONCE = 11_000
 CHARACTERS_IN_A_SIGN = 4  # Of a text's `signs`, with the hyphen.
 
 

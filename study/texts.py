@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import Q, TextField
+from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from mdc.parser import parse
@@ -30,18 +30,13 @@ class Trees:
 def working_trees(texts: Sequence[Transcription]) -> Trees:
     """One query. Rows are read as plain values, since making a model of each would take most of a request's time."""
     trees, glyphs = Trees(), {}
-    rows = Glyph.objects.filter(transcription__in=[text.pk for text in texts], is_deleted=False).values_list(
-        "id",
-        "code",
-        "kind",
-        Cast("marks", TextField()),
-        Cast("modifiers", TextField()),
-        Q(box__isnull=False),
-        "reviewed_by",
-    )
-    for pk, code, kind, marks, modifiers, has_box, reviewer in rows:
+    undecoded = (Cast(name, TextField()) for name in ("marks", "modifiers", "box"))
+    rows = Glyph.objects.filter(transcription__in=[text.pk for text in texts], is_deleted=False)
+    for pk, code, kind, reviewer, marks, modifiers, box in rows.values_list(
+        "id", "code", "kind", "reviewed_by", *undecoded
+    ):
         glyphs[pk] = _Glyph(Leaf(code, *_described(kind, marks, modifiers), pk))
-        if has_box:
+        if box:
             trees.boxed.add(pk)
         if reviewer:
             trees.reviewed.add(pk)

@@ -6,6 +6,7 @@ from mdc.collation import Absence, Variation, collate, groupings, segments, word
 from mdc.collation.agreement import agreement
 from mdc.collation.alignment import align
 from mdc.collation.tokens import tokens
+from mdc.collation.transpositions import moves
 from mdc.parser import parse
 
 QUADRATS = st.sampled_from(
@@ -66,6 +67,14 @@ def test_a_common_sign_lacking_here_and_added_far_off_has_not_moved():
     assert [entry[1][0] for entry in found] == ["omission", "addition"]
 
 
+def test_a_sign_that_passes_no_other_has_not_moved():
+    assert list(moves(["A1", "", "", "X1"], ["A1", "X1", "B1", "D4"])) == []
+
+
+def test_a_sign_in_the_place_that_another_has_left_is_added():
+    assert collated("Q1-D4", "D4-Q1-A40").rows[1].variations.count(Variation.SUBSTITUTION) == 0
+
+
 def test_grouping_alone_is_told_apart_from_signs():
     collation = collated("(F51:D21)*A40-M17*G43", "(F51:D21)*A40-M17*G43", "F51:D21*A40-M17*Z7")
     assert entries(groupings(collation)) == [("(F51:D21)*A40", ("grouping", "F51:D21*A40", (2,)))]
@@ -84,6 +93,7 @@ def test_the_lemma_is_the_commonest_reading_or_the_bases_where_it_is_preserved()
     texts = "A1-V31-N35-//", "A1-V13-N35-X1", "A1-V13-N35-X1"
     assert collated(*texts).lemma == ["A1", "V13", "N35", "X1"]
     assert collated(*texts, base=0).lemma == ["A1", "V31", "N35", "X1"]
+    assert collated("A1", "A1", "A1-Y1", "A1-Y2", "A1-Z1").lemma == ["A1", "Y1"]
 
 
 def test_a_sign_that_most_have_stays_in_the_lemma_though_they_place_it_differently():

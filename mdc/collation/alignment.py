@@ -47,6 +47,11 @@ def _paired(keys: Keys, places: list[Place], depth: int, runs: list[tuple[int, l
     pairs: Pairs = []
     index = place = 0
     for start, held in runs:
+        # At a run's ends, a sign that few rows have there may belong elsewhere, which is for the fit to say.
+        while len(held) > 1 and 2 * places[held[0]][keys[start]] < depth:
+            start, held = start + 1, held[1:]
+        while len(held) > 1 and 2 * places[held[-1]][keys[start + len(held) - 1]] < depth:
+            held = held[:-1]
         if len(held) >= PINNED_RUN or (start - index) * (held[0] - place) > LARGEST_FIT / 2:
             pairs += _fitted(keys, range(index, start), places, range(place, held[0]), depth)
             pairs += enumerate(held, start)

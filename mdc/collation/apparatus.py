@@ -7,7 +7,8 @@ from typing import NamedTuple
 from mdc.collation.table import Collation, Row, Variation, shared_quadrats
 from mdc.collation.tokens import LOST
 
-LONGEST_EXCHANGE = 8  # Places. A transposition within so many is one entry; a wider one has an entry at either end.
+# A transposition is one entry if that stays this short. Otherwise it has an entry at either end.
+MOST_PLACES, MOST_READINGS = 8, 4
 
 
 class Reading(NamedTuple):
@@ -45,11 +46,14 @@ def segments(collation: Collation) -> list[Segment]:
     cuts = {0, len(lemma), *(place for place in range(1, len(lemma)) if sides[place] != sides[place - 1])}
     for move in (move for row in rows for move in row.moves):
         start, stop = min(move.source[0], move.target[0]), max(move.source[-1], move.target[-1]) + 1
-        if stop - start <= LONGEST_EXCHANGE:
-            joined = cuts - set(range(start + 1, stop))
-            whole = slice(max(cut for cut in joined if cut <= start), min(cut for cut in joined if cut >= stop))
-            if any(row.keys[whole] == lemma[whole] for row in rows):  # A lemma is always some witness's reading.
-                cuts = joined
+        while start not in cuts:
+            start -= 1
+        while stop not in cuts:
+            stop += 1
+        readings = {tuple(keys) for row in rows if LOST not in (keys := row.keys[start:stop])}
+        is_attested = tuple(lemma[start:stop]) in readings  # A lemma is always some witness's reading.
+        if is_attested and stop - start <= MOST_PLACES and len(readings) <= MOST_READINGS:
+            cuts.difference_update(range(start + 1, stop))
     return [_segment(collation, start, stop) for start, stop in pairwise(sorted(cuts))]
 
 

@@ -10,11 +10,18 @@ NEAR = 4  # Places.
 def lemma_of(rows: Sequence[list[str]], base: list[str] | None) -> list[str]:
     """The base's reading, or where there is none the commonest; of equally common ones, the earliest row's."""
     columns = list(zip(*rows, strict=True))
-    lemma = [max((key for key in dict.fromkeys(keys) if key != LOST), key=keys.count, default=LOST) for keys in columns]
+    lemma = [*map(_commonest, columns)]
     for span in _unsettled(columns):
         if readings := [row[span] for row in rows if LOST not in row[span]]:
             lemma[span] = max(readings, key=readings.count)
     return [usual if own == LOST else own for own, usual in zip(base, lemma, strict=True)] if base else lemma
+
+
+def _commonest(keys: tuple[str, ...]) -> str:
+    """Where most witnesses have a sign so has the lemma, however they differ in which."""
+    lacking = keys.count(NOTHING)
+    unwanted = (LOST, NOTHING) if len(keys) - keys.count(LOST) > 2 * lacking else (LOST,)
+    return max((key for key in dict.fromkeys(keys) if key not in unwanted), key=keys.count, default=LOST)
 
 
 def _unsettled(columns: list[tuple[str, ...]]) -> Iterator[slice]:

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from mdc.collation.alignment import align
 from mdc.collation.lemma import lemma_of
-from mdc.collation.tokens import LOST, NOTHING, Token, tokens
+from mdc.collation.tokens import LOST, Token, tokens
 from mdc.collation.transpositions import Move, moves
 from mdc.parser import parse
 from mdc.tree import Mark, Text
@@ -98,10 +98,10 @@ def _compare(row: Row, lemma: list[str]) -> None:
                 Variation.OMISSION if not key else Variation.SUBSTITUTION if lemma[place] else Variation.ADDITION
             )
     row.moves = list(moves(row.keys, lemma))
-    for move in row.moves:
-        # Where another sign stands in the place that a sign has left, that sign says what the cell is.
-        for place in (*move.target, *(place for place in move.source if row.keys[place] == NOTHING)):
-            row.variations[place] = Variation.TRANSPOSITION
+    for place in (place for move in row.moves for place in move.source):
+        row.variations[place] = Variation.ADDITION if row.keys[place] else Variation.TRANSPOSITION
+    for place in (place for move in row.moves for place in move.target):
+        row.variations[place] = Variation.TRANSPOSITION
 
 
 def _compare_grouping(rows: dict[int, Row], place: int, base: int | None) -> int | None:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mdc.collation.tokens import LOST
+from mdc.collation.tokens import LOST, NOTHING
 
 # A run of signs has moved if it is found again across at most this many signs for each of its own. Further off,
 # one common sign lacking here and added there is chance.
@@ -36,10 +36,22 @@ def moves(keys: list[str], lemma: list[str]) -> Iterator[Move]:
     for move in sorted(found, key=lambda move: (-len(move.source), abs(move.source[0] - move.target[0]))):
         between = keys[min(move.source[-1], move.target[-1]) + 1 : max(move.source[0], move.target[0])]
         is_near = sum(map(bool, between)) <= REACH * len(move.source)
-        if is_near and sources_used.isdisjoint(move.source) and targets_used.isdisjoint(move.target):
+        if (
+            is_near
+            and _crosses(move, keys, lemma)
+            and sources_used.isdisjoint(move.source)
+            and targets_used.isdisjoint(move.target)
+        ):
             sources_used.update(move.source)
             targets_used.update(move.target)
             yield move
+
+
+def _crosses(move: Move, keys: list[str], lemma: list[str]) -> bool:
+    """Order has changed only if the run passes a sign that both have."""
+    span = range(min(move.source[0], move.target[0]), max(move.source[-1], move.target[-1]) + 1)
+    passed = {keys[place] for place in span if place not in move.target} - {LOST, NOTHING}
+    return any(lemma[place] in passed for place in span if place not in move.source)
 
 
 def _run(keys: list[str], lemma: list[str], source: int, target: int) -> Move:

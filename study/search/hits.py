@@ -22,7 +22,7 @@ from transcription.models import Attestation, Glyph, Transcription
 from transcription.models.texts import LINE_NUMBERS
 
 Texts = QuerySet[Transcription]
-MAX_TYPED = 400
+MAX_TYPED = 1_000
 
 
 def _typed(help_text: str, max_length: int = MAX_TYPED) -> django_filters.CharFilter:

@@ -47,6 +47,10 @@ class Step:
         return not (self.codes or self.groups or self.is_name)
 
     @property
+    def ways(self) -> int:
+        return LONGEST_RUN + 1 if self.is_run else 1 + self.is_optional
+
+    @property
     def regex(self) -> str:
         words = [*map(word_for, self.codes), *(rf"{group}\d\w*+" for group in self.groups), *[NAME] * self.is_name]
         times = f"{{0,{LONGEST_RUN}}}?" if self.is_run else "?" if self.is_optional else ""
@@ -70,7 +74,10 @@ def read_pattern(typed: str, signs: SignList) -> Pattern:
         sequences = [plain] if plain else list(_sequences(typed, signs))
     except UnknownSign as error:
         raise Refusal(str(error)) from error
-    return Pattern(tuple(map(_checked, sequences or [[]])))
+    checked = tuple(map(_checked, sequences or [[]]))
+    if sum(math.prod(step.ways for step in steps) for steps in checked) > MAX_WAYS:
+        raise Refusal("There are too many wildcards. Use at most two stars in a sequence, or fewer brackets.")
+    return Pattern(checked)
 
 
 def _plain(typed: str, signs: SignList) -> list[Step]:
@@ -134,6 +141,4 @@ def _checked(steps: list[Step]) -> tuple[Step, ...]:
         raise Refusal("Name at least one sign or group that must be there.")
     while steps[0].is_run:
         steps = steps[1:]
-    if math.prod(LONGEST_RUN + 1 if step.is_run else 1 + step.is_optional for step in steps) > MAX_WAYS:
-        raise Refusal("There are too many wildcards. Use at most two stars, or fewer brackets.")
     return tuple(steps)

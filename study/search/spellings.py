@@ -2,26 +2,28 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate, chain
 
-from corpus.models import Copy, Witness
-from mdc.collation.tokens import tokens
+from corpus.models import Witness
+from mdc.collation.tokens import Token, tokens
 from mdc.parser import parse
 from study.search.excerpts import excerpt
 from study.search.hits import Search
 from study.search.outline import WORD, Match
 from transcription.models import Attestation
 
-_AS_WRITTEN = re.compile(r"[A-Za-z0-9:*-]+")
+_PLAIN = re.compile(r"[A-Za-z0-9:*&()-]+")
+_BETWEEN_QUADRATS = re.compile(r"-(?:~-)+")
 
 
 @dataclass
 class Tally:
-    """Counted by witness; None is for texts that are not yet cited."""
-
     mdc: str
-    counts: Counter[Witness | None] = field(default_factory=Counter)
+    known: Mapping[int, Witness] = field(repr=False)
+    counts: Counter[int] = field(default_factory=Counter)  # By witnesses' ids, and 0 for texts that are not yet cited.
 
     @property
     def count(self) -> int:
@@ -29,14 +31,15 @@ class Tally:
 
     @property
     def witnesses(self) -> list[tuple[Witness | None, int]]:
-        return sorted(self.counts.items(), key=lambda pair: pair[0].sort_key if pair[0] else "~")
+        cited = [(witness, self.counts[pk]) for pk, witness in self.known.items() if pk in self.counts]
+        return [*cited, (None, self.counts[0])] if 0 in self.counts else [*cited]
 
     @property
     def necropolises(self) -> Counter[str]:
         """The blank is for witnesses whose necropolis is not known."""
         counts: Counter[str] = Counter()
-        for witness, count in self.counts.items():
-            counts[witness.necropolis if witness else ""] += count
+        for pk, count in self.counts.items():
+            counts[self.known[pk].necropolis if pk else ""] += count
         return counts
 
 
@@ -46,37 +49,37 @@ class _Written:
 
     mdc: str
     match: Match
-    copies: Counter[int | None] = field(default_factory=Counter)
+    witnesses: list[int]
 
-    def quadrats(self) -> list[str]:
-        if _AS_WRITTEN.fullmatch(self.match.written):
-            return self.match.written.split("-")
-        found = excerpt(parse(self.mdc), self.match.places).found
-        return [token.quadrat for token in tokens(found) if not token.before]
+    def tokens(self) -> list[Token]:
+        written = _BETWEEN_QUADRATS.sub("-", self.match.written)
+        if not _PLAIN.fullmatch(written):
+            return tokens(excerpt(parse(self.mdc), self.match.places).found)
+        # Most stretches are MdC already, but for the brackets that open before them or close after.
+        depths = list(accumulate(((char == "(") - (char == ")") for char in written), initial=0))
+        return tokens(parse("(" * -min(depths) + written + ")" * (depths[-1] - min(depths))))
 
 
 class Spelling:
     """One sequence of signs. Telling its groupings apart takes the parser, and so waits until it is shown."""
 
-    def __init__(self, written: list[_Written], witnesses: dict[int | None, Witness]) -> None:
-        self._written, self._witnesses = written, witnesses
-        self.count = sum(each.copies.total() for each in written)
+    def __init__(self, written: list[_Written], known: Mapping[int, Witness]) -> None:
+        self._written, self._known = written, known
+        self.count = sum(len(each.witnesses) for each in written)
 
     @cached_property
     def groupings(self) -> list[Tally]:
         """The commonest first."""
         tallies: dict[str, Tally] = {}
         for written in self._written:
-            mdc = "-".join(written.quadrats())
-            counts = tallies.setdefault(mdc, Tally(mdc)).counts
-            for copy, count in written.copies.items():
-                counts[self._witnesses.get(copy)] += count
+            mdc = "-".join(token.quadrat for token in written.tokens() if not token.before)
+            tallies.setdefault(mdc, Tally(mdc, self._known)).counts.update(written.witnesses)
         return sorted(tallies.values(), key=lambda tally: (-tally.count, tally.mdc))
 
     @cached_property
     def whole(self) -> Tally:
-        signs = "-".join(token.key for token in tokens(parse(self.groupings[0].mdc)))
-        return Tally(signs, sum((tally.counts for tally in self.groupings), Counter()))
+        signs = "-".join(token.key for token in self._written[0].tokens())
+        return Tally(signs, self._known, Counter(chain.from_iterable(each.witnesses for each in self._written)))
 
 
 @dataclass(frozen=True)
@@ -89,29 +92,19 @@ class Inventory:
 def inventory(search: Search) -> Inventory:
     found: dict[str, _Written] = {}
     unattested = 0
-    for in_text, (mdc, copy) in search.scan(search.texts.filter(attestation=Attestation.PRESENT), "copy"):
+    for in_text, (mdc, witness) in search.scan(search.texts.filter(attestation=Attestation.PRESENT), "copy__witness"):
         for match in in_text:
             if not match.is_attested:
                 unattested += 1
             elif written := found.get(match.written):
-                written.copies[copy] += 1
+                written.witnesses.append(witness or 0)
             else:
-                found[match.written] = _Written(mdc, match, Counter([copy]))
-    by_signs = defaultdict(list)
-    copies: Counter[int | None] = Counter()
+                found[match.written] = _Written(mdc, match, [witness or 0])
+    known = {witness.pk: witness for witness in search.project.witness_set.all()}
+    by_signs, total = defaultdict(list), Tally("", known)
     for key, written in found.items():
         if signs := tuple(WORD.findall(key)):
             by_signs[signs].append(written)
-            copies.update(written.copies)
-    witnesses, total = _witnesses_of(search), Tally("")
-    for copy, count in copies.items():
-        total.counts[witnesses.get(copy)] += count
-    spellings = [Spelling(by_signs[signs], witnesses) for signs in sorted(by_signs)]
+            total.counts.update(written.witnesses)
+    spellings = [Spelling(by_signs[signs], known) for signs in sorted(by_signs)]
     return Inventory(sorted(spellings, key=lambda spelling: -spelling.count), total, unattested)
-
-
-def _witnesses_of(search: Search) -> dict[int | None, Witness]:
-    """By the ids of their copies."""
-    witnesses = search.project.witness_set.in_bulk()
-    copies = Copy.objects.filter(project=search.project, witness__in=witnesses).values_list("id", "witness")
-    return {copy: witnesses[witness] for copy, witness in copies}

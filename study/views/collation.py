@@ -78,13 +78,20 @@ def synopsis(request: HttpRequest, pk: int, model: type[Spell | Section]) -> Htt
     shown = _synopsis(request, model, pk)
     parts, columns = shown.parts(), Columns(shown)
     part = Paginator(parts, 1).get_page(request.GET.get("part"))
-    passages = [
-        (passage.section, columns.heads(passage), columns.rows(passage))
-        for passage in shown.passages(part[0] if parts else [])
-    ]
+    chosen = shown.passages(part[0] if parts else [])
+    drafts = sum(text.status == Status.DRAFT for passage in chosen for text in passage.texts if text)
+    passages = [(passage.section, columns.heads(passage), columns.rows(passage)) for passage in chosen]
     ends = [(sections[0], sections[-1]) for sections in parts]
     return screen(
-        request, "study/synopsis.html", shown.project, synopsis=shown, passages=passages, part=part, parts=ends
+        request,
+        "study/synopsis.html",
+        shown.project,
+        synopsis=shown,
+        passages=passages,
+        part=part,
+        parts=ends,
+        drafts=drafts,
+        pictures=columns.pictures,
     )
 
 

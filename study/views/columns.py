@@ -40,6 +40,8 @@ class Columns:
         self._is_verified = synopsis.verified
         self._text_url, self._glyph_url = (reverse(name, args=[0]).replace("0", "{}") for name in ("text", "glyph"))
         self._absences = ABSENCES | ({Absence.PENDING: "Not yet verified"} if synopsis.verified else {})
+        # A browser takes seconds over ten thousand <img>, and no time over a background that is out of sight.
+        self.pictures: list[str] = []
         self._sign, self._quadrats = cache(self._drawn_sign), cache(self._drawn_quadrats)
 
     def heads(self, passage: Passage) -> SafeString:
@@ -50,7 +52,8 @@ class Columns:
             status = Status.VERIFIED if self._is_verified else text and text.status
             badge = _BADGES[status] if text and status else ""
             role = ' class="base"' if index == passage.base else ""
-            heads.append(f'<th scope="col"{role}>{siglum}<small>{badge}{self._necropolises[index]}</small></th>')
+            place = self._necropolises[index]
+            heads.append(f'<th scope="col" title="{place}"{role}>{siglum}<small>{badge}{place}</small></th>')
         return mark_safe("".join(heads))  # noqa: S308
 
     def rows(self, passage: Passage) -> SafeString:
@@ -70,10 +73,8 @@ class Columns:
         for segment in segments(collation):
             entries = [segment] * segment.is_variant + [entry for at in segment.places for entry in regrouped[at]]
             margin = f'<td class="notes" rowspan="{len(segment.places)}">{"".join(map(self._entry, entries))}</td>'
-            opening = '<tr class="varies">' if segment.is_variant else "<tr>"
-            html += [
-                f"{opening}{lines[at]}{margin if at == segment.places.start else ''}</tr>" for at in segment.places
-            ]
+            first, *rest = lines[segment.places.start : segment.places.stop]
+            html += [f'<tr class="opens">{first}{margin}</tr>', *(f"<tr>{line}</tr>" for line in rest)]
         return mark_safe("".join(html) or f'<tr>{lines[0]}<td class="notes"></td></tr>')  # noqa: S308
 
     def _absent(self, absence: Absence, height: int) -> str:
@@ -85,18 +86,20 @@ class Columns:
             if token is None or (token.key == LOST and token.leaf.code != UNREAD_NOTE):
                 cells.append(_EMPTY[variation])
                 continue
-            leaf, classes = token.leaf, variation.value
+            leaf, classes = token.leaf, str(variation)
             if leaf.marks or token.is_enclosed:
                 classes = " ".join([classes, *sorted(leaf.marks & _SHOWN_MARKS), *["enclosed"] * token.is_enclosed])
             link = f' href="{address.format(leaf.ref)}"{" data-crop" * (leaf.ref in boxed)}' if leaf.ref else ""
-            cells.append(f'<td class="{classes}"><a{link} tabindex="-1">{sign(token.key)}</a></td>')
+            cells.append(f'<td class="{classes}"><a{link} tabindex="-1"{sign(token.key)}</a></td>')
         return cells
 
     def _drawn_sign(self, key: str) -> str:
+        """The end of an element's opening tag, and its content. The script gives each class its picture."""
         if key in (NAME, LOST):
-            return f"<b>{NAME_CODE}</b>name" if key == NAME else f"<b>{UNREAD_NOTE}</b>"
+            return f"><b>{NAME_CODE}</b>name" if key == NAME else f"><b>{UNREAD_NOTE}</b>"
         code = key.strip("‹›")
-        return format_html('<img src="{}" alt="">{}', reverse("sign_picture", args=[self._project, code]), code)
+        self.pictures.append(reverse("sign_picture", args=[self._project, code]))
+        return f' class="sign s{len(self.pictures) - 1}">{escape(code)}'
 
     def _drawn_quadrats(self, mdc: str) -> str:
         return format_html('<img src="{0}" alt="{1}" title="{1}" loading="lazy">', typeset_url(self._project, mdc), mdc)
@@ -124,8 +127,7 @@ class Columns:
         if is_grouping:
             return self._quadrats(reading.mdc)
         return "".join(
-            '<span class="gap">[…]</span>' if key == LOST else f'<span class="sign">{self._sign(key)}</span>'
-            for key in reading.signs
+            '<span class="gap">[…]</span>' if key == LOST else f"<span{self._sign(key)}</span>" for key in reading.signs
         )
 
     def _sigla(self, reading: Reading) -> str:

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 
 from corpus import access
 from corpus.errors import Refusal
-from corpus.models import Project, Witness
+from corpus.models import Project
 from corpus.views.screens import screen
 from mdc.writer import write
 from study.search.hits import Search
@@ -86,14 +86,15 @@ def _drawn(project: Project, hit: Hit) -> dict[str, Any]:
 def _spellings(query: Search, asked: QueryDict) -> dict[str, Any]:
     found = inventory(query)
     listed = Paginator(found.spellings, SPELLINGS_AT_ONCE).get_page(asked.get("page"))
+    hits = reverse("search", args=[query.project.pk])
     places = found.total.necropolises.most_common()
 
     @cache
-    def link(witness: Witness | None) -> str:
+    def link(siglum: str) -> str:
         narrowed = asked.copy()
-        narrowed["witness"], narrowed["page"] = witness.siglum if witness else "", "1"
-        address = f"{reverse('search', args=[query.project.pk])}?{narrowed.urlencode()}"
-        return format_html('<a href="{}">{}</a>', address, witness) if witness else "not yet cited"
+        narrowed["witness"], narrowed["page"] = siglum, "1"
+        address = f"{hits}?{narrowed.urlencode()}"
+        return format_html('<a href="{}">{}</a>', address, siglum) if siglum else "not yet cited"
 
     def row(tally: Tally) -> dict[str, Any]:
         counts = tally.necropolises
@@ -101,7 +102,7 @@ def _spellings(query: Search, asked: QueryDict) -> dict[str, Any]:
         cells = "".join(
             _SHARE.format(counts[place], total) if counts[place] else "<td></td>" for place, total in places
         )
-        witnesses = ", ".join(f"{link(witness)}&nbsp;{count}" for witness, count in tally.witnesses)
+        witnesses = ", ".join(f"{link(str(witness or ''))}&nbsp;{count}" for witness, count in tally.witnesses)
         url = typeset_url(query.project.pk, tally.mdc)
         return {"tally": tally, "url": url, "cells": mark_safe(cells), "witnesses": mark_safe(witnesses)}  # noqa: S308
 

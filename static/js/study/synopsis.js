@@ -29,7 +29,7 @@ function select(sign) {
   $(".own", loupe).scrollIntoView({ block: "nearest", inline: "nearest" });
   Object.assign($("#loupe-text"), { href: sign.href, hidden: !sign.href });
   const [forms, code] = [$("#loupe-forms"), sign.lastChild.textContent];
-  Object.assign(forms, { hidden: !$("img", sign), href: `${forms.dataset.all}${encodeURIComponent(code)}/`, textContent: `All forms of ${code}` });
+  Object.assign(forms, { hidden: !sign.matches(".sign"), href: `${forms.dataset.all}${encodeURIComponent(code)}/`, textContent: `All forms of ${code}` });
   sign.focus();
 }
 
@@ -72,15 +72,16 @@ for (const table of $$(".synopsis")) {
 }
 
 if (loupe) {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(JSON.parse($("#pictures").textContent).map((url, index) => `.s${index} { --picture: url("${url}"); }`).join(""));
+  document.adoptedStyleSheets = [sheet];
   $("button", loupe).onclick = close;
   addEventListener("keydown", ({ key }) => key === "Escape" && close());
   $("#show-grouping").onchange = ({ target }) => document.body.classList.toggle("ungrouped", !target.checked);
   $("#show-facsimile").disabled = !$("[data-crop]");
   $("#show-facsimile").onchange = ({ target }) => {
-    for (const image of $$("[data-crop] > img")) {
-      image.dataset.type ??= image.src;
-      Object.assign(image, { loading: "lazy", src: target.checked ? cropOf(image.parentElement) : image.dataset.type, className: target.checked ? "crop" : "" });
-    }
+    document.body.classList.toggle("facsimile", target.checked);
+    for (const sign of $$("[data-crop]:not([style])")) sign.style.setProperty("--crop", `url("${cropOf(sign)}")`);
   };
   for (const box of $$(".legend input")) if (box.checked !== box.defaultChecked) box.onchange({ target: box });
 }

@@ -47,7 +47,7 @@ function verdict(glyph, { readings }) {
   const [agreeing, all] = [count(readings.filter((reading) => isSame(reading, glyph))), count(readings)];
   if (!all) return "The parallels are lost here";
   if (all === 1) return agreeing ? "The one parallel agrees" : "The one parallel differs";
-  return agreeing === all ? `All ${all} parallels agree` : `${agreeing || "None"} of ${all} parallels agree${agreeing > 1 ? "" : "s"}`;
+  return agreeing === all ? `${all === 2 ? "Both" : `All ${all}`} parallels agree` : `${agreeing || "None"} of ${all} parallels agree${agreeing > 1 ? "" : "s"}`;
 }
 
 let shown = "";

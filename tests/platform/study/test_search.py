@@ -28,6 +28,11 @@ def test_signs_are_found_whatever_their_grouping_and_narrowed_by_filters(spell, 
     ]
 
 
+def test_the_longest_queries_are_answered(cite, found):
+    cite("G1T", "G17")
+    assert [found(signs=unit * (1_000 // len(unit))) for unit in ("m,", "G?")] == [[("G1T", "G17")], []]
+
+
 def test_a_hit_has_its_context_and_its_glyphs(spell, ask, project, viewer):
     ((hit,),) = [row["hits"] for row in ask(signs="V28")["results"]]
     glyph = Glyph.objects.get(code="V28").pk
@@ -78,7 +83,7 @@ def test_spellings_are_counted_by_grouping_witness_and_necropolis(spell, cite, a
     assert page.xpath("//tbody/tr[1]/td[@class='count']/text()") == ["6", "5", "1"]
 
 
-@pytest.mark.parametrize("query", ["signs=nonsense", "signs=%00", "status=good", "signs=" + "A1+" * 400])
+@pytest.mark.parametrize("query", ["signs=nonsense", "signs=%00", "status=good", "signs=" + "A1+" * 500])
 def test_a_bad_search_is_told_what_is_wrong(project, viewer, query):
     assert b'role="alert"' in viewer.client.get(f"/projects/{project.pk}/search/?{query}").content
     assert viewer.client.get(f"/api/v1/projects/{project.pk}/search/?{query}").json()["error"]["code"] == "invalid"
