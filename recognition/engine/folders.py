@@ -7,6 +7,8 @@ ANY_SCRIPT = SHIPPED / "any-script"
 DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE = "detector.onnx", "embedder.onnx", "signs.npz"
 SOURCE_FILE = "source.txt"  # Holds "photo" in a model for photographs.
 SEEN_FILE = "pages-seen.json"
+# In a model that names signs by their masks.
+SAM_ENCODER_FILE, SAM_DECODER_FILE, MASKS_FILE = "sam-encoder.onnx", "sam-decoder.onnx", "masks.json"
 FACSIMILE = "facsimile"
 
 

@@ -13,10 +13,9 @@ import numpy as np
 from mdc.geometry import Box
 from recognition.engine import morphology
 from recognition.engine.contract import Bytes, Floats
+from recognition.engine.folders import MASKS_FILE, SAM_DECODER_FILE, SAM_ENCODER_FILE
 from recognition.engine.network import session
 
-MASKS_FOLDER = "masks"  # In a model that names signs by their masks.
-ENCODER_FILE, DECODER_FILE, SETTINGS_FILE = "encoder.onnx", "decoder.onnx", "settings.json"
 # SAM2 is published for 1024 pixels. Half of that costs a quarter for each box, and signs need no wider context.
 SIDE = 512
 # Quadrats. A page is seen through overlapping windows on a fixed grid, so a sign's mask does not depend on the others.
@@ -34,7 +33,8 @@ class Sam(Protocol):
 
 class ExportedSam:
     def __init__(self, folder: Path, threads: int) -> None:
-        self._encoder, self._decoder = (session(folder / name, threads) for name in (ENCODER_FILE, DECODER_FILE))
+        self._encoder = session(folder / SAM_ENCODER_FILE, threads)
+        self._decoder = session(folder / SAM_DECODER_FILE, threads)
 
     def encode(self, image: Floats) -> Sequence[Floats]:
         return list(self._encoder.run(None, {"input": image}))
@@ -90,8 +90,11 @@ class Masker:
         self._features = lru_cache(WINDOWS_KEPT)(self._encode)
 
     @classmethod
-    def load(cls, folder: Path, threads: int) -> "Masker":
-        settings = json.loads((folder / SETTINGS_FILE).read_bytes())
+    def load(cls, folder: Path, threads: int) -> "Masker | None":
+        """That of the model in the folder, if it has one."""
+        if not (folder / MASKS_FILE).exists():
+            return None
+        settings = json.loads((folder / MASKS_FILE).read_bytes())
         return cls(ExportedSam(folder, threads), enhances=bool(settings["morphology"]))
 
     def _encode(self, pixels: bytes) -> Sequence[Floats]:

@@ -13,7 +13,7 @@ from recognition.engine.contract import JUNK, Bytes, Floats, Source
 from recognition.engine.detector import Segmenter
 from recognition.engine.folders import DETECTOR_FILE, EMBEDDER_FILE, SHIPPED, TABLE_FILE, shipped_folder, source_of
 from recognition.engine.ink import ink_of
-from recognition.engine.masks import MASKS_FOLDER, Masker
+from recognition.engine.masks import Masker
 from recognition.engine.network import Network
 from recognition.engine.relief import relief_of
 
@@ -81,8 +81,7 @@ class Model:
     @cached_property
     def masker(self) -> Masker | None:
         """For an embedder that has learnt signs without their background."""
-        folder = self.folder / MASKS_FOLDER
-        return Masker.load(folder, self._threads) if folder.is_dir() else None
+        return Masker.load(self.folder, self._threads)
 
     @cached_property
     def table(self) -> SignTable:

@@ -13,7 +13,10 @@ from recognition.library.actions import MOST_BYTES
 
 MANIFEST, FORMAT = "medu.json", 1
 MOST_FILES = 200_000
-MODEL_FILES = folders.DETECTOR_FILE, folders.EMBEDDER_FILE, folders.TABLE_FILE, folders.SOURCE_FILE, folders.SEEN_FILE
+MODEL_FILES = (
+    folders.DETECTOR_FILE, folders.EMBEDDER_FILE, folders.TABLE_FILE, folders.SOURCE_FILE, folders.SEEN_FILE,
+    folders.SAM_ENCODER_FILE, folders.SAM_DECODER_FILE, folders.MASKS_FILE,
+)  # fmt: skip
 
 
 @contextmanager

@@ -9,7 +9,8 @@ from torch import Tensor, nn
 from transformers import Sam2Config, Sam2Model
 
 from recognition.engine.contract import Floats
-from recognition.engine.masks import DECODER_FILE, ENCODER_FILE, SETTINGS_FILE, SIDE
+from recognition.engine.folders import MASKS_FILE, SAM_DECODER_FILE, SAM_ENCODER_FILE
+from recognition.engine.masks import SIDE
 from recognition.training.loop import export, fast_precision
 from recognition.training.pretrained.hub import DEVICE, loaded
 from recognition.training.pretrained.resnet import IMAGENET_MEAN, IMAGENET_SPREAD
@@ -50,13 +51,12 @@ class TorchSam:
 
     def save(self, folder: Path, *, enhances: bool) -> None:
         """As `Masker.load` reads it."""
-        folder.mkdir(exist_ok=True)
         image = torch.zeros(SIDE, SIDE)
         features = [torch.from_numpy(maps).contiguous() for maps in self.encode(image.numpy())]
-        export(self._encoder.cpu(), image, (), folder / ENCODER_FILE)
-        export(self._decoder, torch.zeros(4), (), folder / DECODER_FILE, *features)
+        export(self._encoder.cpu(), image, (), folder / SAM_ENCODER_FILE)
+        export(self._decoder, torch.zeros(4), (), folder / SAM_DECODER_FILE, *features)
         self._encoder.to(DEVICE)
-        (folder / SETTINGS_FILE).write_text(json.dumps({"morphology": enhances}), encoding="utf-8")
+        (folder / MASKS_FILE).write_text(json.dumps({"morphology": enhances}), encoding="utf-8")
 
 
 def _for_a_smaller_square(config: Sam2Config) -> None:

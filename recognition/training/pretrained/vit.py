@@ -16,7 +16,7 @@ from transformers import ViTModel
 
 from recognition.engine.contract import Bytes, Floats
 from recognition.engine.folders import EMBEDDER_FILE
-from recognition.engine.masks import MASKS_FOLDER, Masker
+from recognition.engine.masks import Masker
 from recognition.training.embedding import as_input
 from recognition.training.loop import export, fast_precision, fit
 from recognition.training.paper.crops import Crops
@@ -87,7 +87,7 @@ def train(
     _tune(frozen, tuned, crops, Random(seed), effort, checkpoint)
     export(nn.Sequential(frozen, tuned).cpu(), torch.zeros(2, 1, SIDE, SIDE), (0,), output / EMBEDDER_FILE)
     if sam:
-        sam.save(output / MASKS_FOLDER, enhances=choice.morphology)
+        sam.save(output, enhances=choice.morphology)
     checkpoint.unlink()
     return crops.codes, functional.normalize(tuned.proxies).detach().numpy()
 
