@@ -13,6 +13,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from benchmarks.figures import MEDU, Figure, in_folder
+from benchmarks.installation import set_up
 from mdc import jsesh, signs
 from mdc.tree import sign_codes
 
@@ -86,18 +87,13 @@ def _count(said: str, things: str, outcome: str) -> int:
 
 
 if __name__ == "__main__":
-    import django
-    from django.core.management import call_command
-
-    os.environ["DJANGO_SETTINGS_MODULE"] = "medu.settings"
-    django.setup()
+    set_up()
     from corpus.actions import people
     from corpus.history import Act
     from corpus.models import User
     from transcription.models import Glyph
 
     if sys.argv[1] == "start":
-        call_command("migrate", verbosity=0)
         people.create_project(Act(User.objects.create_user("lead")), "Imported")
     else:
         print(Glyph.objects.filter(kind="sign").count())

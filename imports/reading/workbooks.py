@@ -8,9 +8,6 @@ from datetime import date, time, timedelta
 from functools import cache
 from typing import Any
 
-from openpyxl import load_workbook
-from openpyxl.utils.escape import unescape
-
 from corpus.errors import Refusal
 from imports.reading.sources import Source, opened_archive
 
@@ -20,10 +17,13 @@ DATE = "#DATE!"  # Stands for a cell that the spreadsheet has turned into a date
 
 # A reference to a cell, a function or a string. Without any, as in `=f`, a formula is a suffix that was typed.
 _COMPUTES = re.compile(r'\b[A-Z]{1,3}\$?\d+\b|[A-Z]{2}\(|"')
+_ESCAPED = re.compile("_x(00[0-7][0-9A-F])_")  # As Excel writes a carriage return.
 
 
 def sheets_of(source: Source) -> Iterator[tuple[str, Iterator[list[str]]]]:
     """The title and the rows of each sheet that is not hidden."""
+    from openpyxl import load_workbook  # Slow to import, and only workers need it.
+
     with opened_archive(source, MAX_UNPACKED_BYTES) as archive, ExitStack() as stack, _decoding(source):
         if not any(name.startswith("xl/") for name in archive.namelist()):
             raise source.refusal("This is neither an xlsx workbook nor a CSV file. Save it as one of them.")
@@ -78,7 +78,7 @@ def _result(typed: object, computed: object) -> object:
 
 def _text(value: object) -> str:
     if isinstance(value, str):
-        return unescape(value)
+        return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), value)
     if isinstance(value, date | time | timedelta):
         return DATE
     return "" if value is None else str(value).removesuffix(".0")

@@ -53,11 +53,10 @@ class Texts:
         self.catalogue.tally()
         for outcome in Outcome:
             self._report.count("texts", outcome, outcomes.count(outcome))
-        written = (*self._work.created, *self._work.filled, *self._work.retyped)
-        self._report.count(
-            "signs", Outcome.NEW, sum(line.typed.signs.count("-") + 1 for line in written if line.typed.signs)
-        )
-        if sum(len(line.typed.glyphs) for line in written) > MAX_GLYPHS:
+        added = (*self._work.created, *self._work.filled)
+        signs = sum(line.typed.signs.count("-") + 1 for line in added if line.typed.signs)
+        self._report.count("signs", Outcome.NEW, signs)
+        if sum(len(line.typed.glyphs) for line in (*added, *self._work.retyped)) > MAX_GLYPHS:
             raise Refusal(f"One import may bring at most {MAX_GLYPHS:,} signs. Divide the file.")
         if len(self._work.retyped) > MAX_RETYPED:
             raise Refusal(f"One import may replace the signs of at most {MAX_RETYPED:,} texts. Divide the file.")
