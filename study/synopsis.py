@@ -90,7 +90,7 @@ class Synopsis:
         trees = working_trees(list(texts.values()))
         attestations = {text.pk: text.attestation for text in texts.values()}
         if self.verified:
-            reopened = [text.published_id for text in texts.values() if text.status != Status.VERIFIED]
+            reopened = [text.published_id or 0 for text in texts.values() if text.status != Status.VERIFIED]
             revisions = Revision.objects.filter(pk__in=reopened).select_related("evidence")
             add_revisions(trees, revisions)
             attestations |= {revision.transcription_id: revision.attestation for revision in revisions}

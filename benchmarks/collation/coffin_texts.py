@@ -5,6 +5,7 @@ import subprocess
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from django.db import transaction
@@ -39,7 +40,7 @@ def _shown_adding(name: str, texts: dict[str, str]) -> set[str]:
         for copy, mdc in zip(copies, texts.values(), strict=True):
             shelf.add(section, copy, parse(mdc))
         shelf.save()
-    view = html.fromstring(shelf.get(f"/spells/{section.spell_id}/").content)
+    view: Any = html.fromstring(shelf.get(f"/spells/{section.spell_id}/").content)
     sigla = view.xpath("//table/thead//a/text()")
     cells = view.xpath("//td[contains(@class, 'addition')][a = $sign]", sign=ADDED)
     notes = view.xpath("//*[@class = 'reading addition'][span = $sign]/*[@class = 'sigla']/text()", sign=ADDED)

@@ -32,7 +32,7 @@ def _typed(help_text: str, max_length: int = MAX_TYPED) -> django_filters.CharFi
 class SearchFilter(TextFilter):
     """What can be asked. `Search` applies these four, since they need the project."""
 
-    project = None
+    project = None  # type: ignore[assignment]  # The address names it.
     signs = _typed("Codes, mnemonics or characters, with the wildcards `?`, `G?`, `*`, `|`, `[ ]` and `,`.")
     transliteration = _typed("Any part of it.")
     translation = _typed("Any part of it.")

@@ -66,7 +66,7 @@ def _hits(query: Search, asked: QueryDict) -> dict[str, Any]:
             [_drawn(query.project, hit) for hit in result.hits[:HITS_IN_A_TEXT]],
             len(result.hits[HITS_IN_A_TEXT:]),
         )
-        for result in results(query, listed.object_list)
+        for result in results(query, list(listed))
     ]
     return {
         "listed": listed,
