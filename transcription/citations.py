@@ -1,7 +1,8 @@
 """Works out which texts a person means by a citation that they typed."""
 
+from corpus.actions.catalogue import spell_code_in
 from corpus.models import Project
-from corpus.references import natural_key, parse_reference, spell_code, tidy
+from corpus.references import natural_key, parse_reference, tidy
 
 
 def filters_for(project: Project, typed: str) -> dict[str, str]:
@@ -17,7 +18,7 @@ def filters_for(project: Project, typed: str) -> dict[str, str]:
 def _understood(project: Project, typed: str) -> dict[str, str]:
     if project.witness_set.filter(sort_key=natural_key(typed)).exists():
         return {"witness": typed}
-    if project.spell_set.filter(sort_key=natural_key(spell_code(typed))).exists():
+    if project.spell_set.filter(sort_key=natural_key(spell_code_in(project, typed))).exists():
         return {"spell": typed}
     reference = parse_reference(typed).code_text
     if project.section_set.filter(reference=reference).exists():

@@ -27,7 +27,7 @@ class WholeFilter(django_filters.Filter):  # type: ignore[misc]
 class TypedFilter(django_filters.CharFilter):  # type: ignore[misc]
     """Brings what was typed to the form in which it is stored."""
 
-    def __init__(self, path: str, stored: Callable[[str], str], **options: Any) -> None:
+    def __init__(self, path: str, stored: Callable[[str], object], **options: Any) -> None:
         super().__init__(path, max_length=200, **options)
         self.stored = stored
 
@@ -36,8 +36,12 @@ class TypedFilter(django_filters.CharFilter):  # type: ignore[misc]
 
 
 def by_spell(path: str) -> TypedFilter:
-    """`path` is that of a spell's `sort_key`."""
-    return TypedFilter(path, lambda typed: natural_key(spell_code(typed)), help_text="Such as `CT237` or `237`.")
+    """`path` is that of a spell's `sort_key`. In a project of another script, a spell's code is as it was typed."""
+
+    def keys(typed: str) -> list[str]:
+        return [natural_key(code) for code in (spell_code(typed), tidy(typed))]
+
+    return TypedFilter(path, keys, lookup_expr="in", help_text="Such as `CT237` or `237`.")
 
 
 def by_witness(path: str) -> TypedFilter:

@@ -8,7 +8,7 @@ from corpus.access import require
 from corpus.actions.people import lock_project
 from corpus.errors import Taken
 from corpus.history import Act, action
-from corpus.models import Copy, Role, Section, Spell, Witness
+from corpus.models import Copy, Project, Role, Section, Spell, Witness
 from corpus.references import natural_key, parse_reference, reference_key, spell_code, tidy
 
 
@@ -26,15 +26,21 @@ class Citation:
 def resolve(act: Act, project_id: int, citation: Citation) -> tuple[Section | None, Copy | None]:
     """Within an action: the section and the copy that are cited, made if they are new."""
     require(act.by, project_id, Role.EDITOR)
-    lock_project(project_id)
-    reference = parse_reference(citation.section).code_text
-    spell = (
-        _spell(act, project_id, spell_code(citation.spell))
-        if citation.spell.strip()
-        else _spell_of(project_id, reference)
-    )
+    project, reference = lock_project(project_id), parse_reference(citation.section).code_text
+    code = spell_code_in(project, citation.spell)
+    spell = _spell(act, project_id, code) if code else _spell_of(project_id, reference)
     section = _section(act, project_id, spell, reference) if reference else None
-    return section, _copy(act, project_id, spell, citation) if citation.witness.strip() else None
+    return section, _copy(act, project, spell, citation) if citation.witness.strip() else None
+
+
+def spell_code_in(project: Project, typed: str) -> str:
+    """Only in an Egyptian project is a bare number a spell of the Coffin Texts."""
+    return spell_code(typed) if project.is_egyptian else tidy(typed)
+
+
+def usual_support(project: Project) -> str:
+    """What a new witness is, until somebody describes it."""
+    return Witness().support if project.is_egyptian else "unknown"
 
 
 def _spell_of(project_id: int, reference: str) -> Spell | None:
@@ -66,16 +72,14 @@ def _section(act: Act, project_id: int, spell: Spell | None, reference: str) -> 
     return section
 
 
-def _copy(act: Act, project_id: int, spell: Spell | None, citation: Citation) -> Copy:
+def _copy(act: Act, project: Project, spell: Spell | None, citation: Citation) -> Copy:
     siglum = tidy(citation.witness)
     witness, is_new = Witness.objects.get_or_create(
-        project_id=project_id, sort_key=natural_key(siglum), defaults={"siglum": siglum}
+        project=project, sort_key=natural_key(siglum), defaults={"siglum": siglum, "support": usual_support(project)}
     )
     if is_new:
         act.created("create", witness, "siglum", "support")
-    copy, is_new = Copy.objects.get_or_create(
-        project_id=project_id, witness=witness, spell=spell, label=tidy(citation.copy)
-    )
+    copy, is_new = Copy.objects.get_or_create(project=project, witness=witness, spell=spell, label=tidy(citation.copy))
     if is_new:
         act.created("create", copy, "witness_id", "spell_id", "label")
     if citation.position is not None:

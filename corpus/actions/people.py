@@ -39,9 +39,9 @@ def _led_by(user: User | None) -> QuerySet[Project]:
     return Project.objects.filter(member_set__user=user, member_set__role=Role.LEAD, member_set__is_active=True)
 
 
-def lock_project(project_id: int) -> None:
+def lock_project(project_id: int) -> Project:
     """Holds off others who take this lock, but not those who only add rows to the project."""
-    Project.objects.select_for_update(no_key=True).get(pk=project_id)
+    return Project.objects.select_for_update(no_key=True).get(pk=project_id)
 
 
 @action

@@ -31,7 +31,8 @@ class Change(InProject):
     number = models.PositiveBigIntegerField(help_text="From 1, with no gaps.")
     kind = models.CharField(max_length=10, choices=ChangeKind)
     at = models.DateTimeField()
-    transcription = models.ForeignKey(Transcription, models.PROTECT, related_name="+")
+    # Checking a constraint would wait, with the feed's lock held, for whoever is publishing that text meanwhile.
+    transcription = models.ForeignKey(Transcription, models.PROTECT, related_name="+", db_constraint=False)
     row = models.JSONField(null=True, blank=True, help_text="As the change left it.")
     old_keys = models.JSONField(null=True, blank=True, help_text="The keys that clients had the row under.")
 

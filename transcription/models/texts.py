@@ -165,7 +165,10 @@ class Glyph(InProject):
                 condition=UNREVIEWED & Q(box__isnull=False),
             ),
             models.Index(name="reviewed_signs", fields=["project", "code", "id"], condition=REVIEWED),
-            models.Index(name="pictured_signs", fields=["project", "code", "transcription"], condition=PICTURED),
+            # SQLite checks a bound `kind` again in each row, unless the index has it.
+            models.Index(
+                name="pictured_signs", fields=["project", "code", "transcription", "kind"], condition=PICTURED
+            ),
             models.Index(name="line_numbers", fields=["project", "code"], condition=LINE_NUMBERS),
         )
         constraints = (

@@ -21,7 +21,7 @@ from mdc.spreadsheets import from_text
 from tests.platform.conftest import Person
 from tests.platform.test_concurrency import together
 from transcription.actions import workflow
-from transcription.models import Change
+from transcription.models import Change, Transcription
 
 
 def exported(person, project):
@@ -188,6 +188,27 @@ def test_a_witness_renamed_during_a_slow_verification_reaches_its_row(committing
 
     together(lambda task: task(), [verify_slowly, rename])
     assert follower.news() == ["verified", "rekeyed"]
+
+
+def test_a_witness_is_renamed_without_waiting_for_a_text_that_is_being_published(committing, reviewer, text, verify):
+    """The publisher is about to wait for the feed, so the two would deadlock."""
+    if connection.vendor == "sqlite":
+        pytest.skip("SQLite has one writer at a time.")
+    verify(text)
+    held, renamed = Event(), Event()
+
+    def publish():
+        with transaction.atomic():
+            Transcription.objects.update(published=None, status="in_review")
+            held.set()
+            assert renamed.wait(20)
+
+    def rename():
+        held.wait(30)
+        catalogue.describe_witness(Act(reviewer.user), Witness.objects.get(), siglum="G9T")
+        renamed.set()
+
+    together(lambda task: task(), [publish, rename])
 
 
 def test_the_client_in_the_docs_keeps_a_copy_in_step(

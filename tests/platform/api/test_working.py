@@ -9,7 +9,7 @@ from PIL import Image
 
 from corpus import jobs
 from corpus.actions import editions
-from corpus.models import Job, Member
+from corpus.models import Job, Member, Project
 from tests.platform.api.conftest import everything
 from transcription.models import Transcription
 
@@ -83,6 +83,13 @@ def test_a_text_on_no_page_is_cited_submitted_and_verified(editor, reviewer, pro
     reviewer.post(f"{steps}/verify", transcriptions=[text])
     assert editor.get(f"transcriptions/{text['id']}/")["token"] == "CT VII 62 a"
     assert editor.get(f"projects/{project.pk}/")["texts"]["exported"] == 1
+
+
+def test_a_project_of_another_script_gets_no_coffin_texts_keys(editor, project, read):
+    Project.objects.update(script="other")
+    read(spell="1", section="obv. 2", witness="K.3375")
+    (row,) = editor.get("transcriptions/?text=working&spell=1")["results"]
+    assert (row["spell"], row["support"]) == ("1", "unknown")
 
 
 def test_a_lead_changes_a_member_and_lets_them_set_a_password(lead, editor):
