@@ -7,6 +7,7 @@ x-medu: &medu
   environment:
     DATABASE_URL: postgres://medu:${POSTGRES_PASSWORD:?put POSTGRES_PASSWORD in .env}@postgres/medu
     REDIS_URL: redis://redis/0
+    MEDU_JSON_LOGS: "true"
     MEDU_PUBLIC_URL: ${MEDU_PUBLIC_URL:-http://localhost:8000}
   volumes:
     - data:/data

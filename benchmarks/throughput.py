@@ -3,32 +3,28 @@
 `speed` runs it on an empty data folder.
 """
 
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-import django
 from django.core.files.base import ContentFile
-from django.core.management import call_command
 
 from benchmarks.figures import MEDU
+from benchmarks.installation import set_up
 
 WARM_UP, PAGES, PATIENCE = 4, 16, 120
 
 
 def main(plate: Path, readers: str) -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "medu.settings"
-    django.setup()
+    set_up()
     from corpus import jobs
     from corpus.actions import editions, people
     from corpus.history import Act
     from corpus.models import Edition, Job, Project, User
     from corpus.models.jobs import Queue
 
-    call_command("migrate", verbosity=0)
     user = User.objects.create_user("benchmark")
     project = Project.objects.get(pk=people.create_project(Act(user), "Benchmark"))
     edition = Edition.objects.get(pk=editions.create_edition(Act(user), project, "Plates"))
@@ -45,9 +41,9 @@ def main(plate: Path, readers: str) -> None:
     def seconds_for(start_jobs: Callable[[], None]) -> float:
         started = time.perf_counter()
         start_jobs()
-        while Job.objects.exclude(state="done").exists():
-            if time.perf_counter() - started > PATIENCE:
-                raise TimeoutError
+        while unfinished := Job.objects.exclude(state="done").values_list("state", "error").order_by("-error").first():
+            if unfinished[1] or workers.poll() is not None or time.perf_counter() - started > PATIENCE:
+                sys.exit(f"The workers did not finish: {unfinished}")
             time.sleep(0.2)
         return time.perf_counter() - started
 

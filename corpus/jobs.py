@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from threading import Event, Thread
+from time import monotonic
 from typing import Any
 
 from celery import current_app
@@ -110,16 +111,19 @@ def claim(queue: str) -> Job | None:
 
 
 def run(job: Job) -> None:
+    facts, started = {"job": job.pk, "kind": job.kind, "project": job.project_id, "attempt": job.attempt}, monotonic()
     try:
         with _lease_renewed(job):
             commit = _handlers[job.kind](job)
         with transaction.atomic():
             if _held(job).update(state=JobState.DONE, error=""):
                 commit()
+        log.info("Job %s is done", job, extra=facts | {"seconds": round(monotonic() - started, 3)})
     except JobFailed as failure:
+        log.info("Job %s failed: %s", job, failure, extra=facts)
         _held(job).update(state=JobState.FAILED, due_at=timezone.now(), error=str(failure))
     except Exception as error:
-        log.exception("Attempt %d at job %s failed", job.attempt, job)
+        log.exception("Attempt %d at job %s failed", job.attempt, job, extra=facts)
         message = f"Medu met an error ({type(error).__name__}). The worker's log has the details."
         _held(job).update(state=JobState.WAITING, due_at=timezone.now() + RETRY_AFTER, error=message)
 

@@ -19,6 +19,9 @@ USAGE = "\n".join([
     "  import    Bring in texts, catalogues, sign lists or IIIF pages.",
     "  export    Write the texts as CSV, xlsx, JSesh, TEI, PAGE, ALTO, COCO or IIIF.",
     "  release   Freeze the verified texts under a name, or list the releases.",
+    "  backup    Write everything to one file, while people work.",
+    "  restore   Check a backup, and load it into a new installation.",
+    "  doctor    Check the installation, and say what to do.",
     "  help      List the other management commands.\n",
     "Every command that uses the database takes --data-dir DIR.",
 ])  # fmt: skip

@@ -4,6 +4,7 @@ from django.contrib.auth import views as auth
 from django.urls import include, path
 
 from corpus.views import accounts, editions, health, projects
+from medu.keeping.readiness import readyz
 from transcription.api import urls as api
 from transcription.views import editions as texts
 from transcription.views import finding, history, sheets, team, workbench
@@ -18,6 +19,7 @@ urlpatterns = [
     *(pattern for feature in FEATURES for pattern in feature.urlpatterns),
     path("", projects.home, name="home"),
     path("healthz", health.healthz, name="healthz"),
+    path("readyz", readyz, name="readyz"),
     path("api/v1/", include((api_patterns, "api"))),
     path("sign-in/", auth.LoginView.as_view(), name="login"),
     path("sign-out/", auth.LogoutView.as_view(), name="logout"),

@@ -13,7 +13,7 @@ from corpus.models import Page, Project
 from mdc.geometry import Box, Facing
 from recognition.engine import results
 from recognition.engine.contract import Bytes
-from recognition.engine.folders import shipped_folder
+from recognition.engine.folders import ANY_SCRIPT, FACSIMILE, shipped_folder
 from recognition.engine.model import Model
 from recognition.engine.nameless import Nameless
 from recognition.engine.reader import Reader
@@ -26,9 +26,10 @@ FEW = 4  # Signs, too few to tell a page's scale by.
 
 @dataclass(frozen=True)
 class Machine:
-    """`finder` finds regions and signs, and `namer` names them. In an Egyptian project they are one."""
+    """In an Egyptian project its three readers are one."""
 
-    finder: Reader
+    finder: Reader  # Finds a page's regions, with their signs.
+    boxer: Reader  # Finds the signs of a region that is given.
     namer: Reader
     is_egyptian: bool
 
@@ -64,7 +65,11 @@ def machine_at(project: Project, source: str, address: str) -> Machine:
     namer = _reader(shelf.folder_at(project, source, address), Model if address or project.is_egyptian else Nameless)
     if not namer.model.exists():
         raise jobs.JobFailed(f"The project's model, {address}, is no longer installed. A lead can choose another.")
-    return Machine(namer if project.is_egyptian else _reader(shipped_folder(source), Model), namer, project.is_egyptian)
+    if project.is_egyptian:
+        return Machine(namer, namer, namer, is_egyptian=True)
+    # The detector passes over much that is no hieroglyph, so in ink each blot is taken for a sign.
+    finder = _reader(shipped_folder(source), Model)
+    return Machine(finder, _reader(ANY_SCRIPT, Nameless) if source == FACSIMILE else finder, namer, is_egyptian=False)
 
 
 def quadrat_of(places: Sequence[Place]) -> float:

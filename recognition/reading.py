@@ -45,7 +45,7 @@ class PageReader:
     def found_in(self, region: Region) -> results.Region:
         layout, faces = Layout(region.layout) if region.layout else None, Facing(region.faces) if region.faces else None
         pixels = pixels_in_hand(self.page)
-        return self.machine.finder.read_region(pixels, region.box, layout, faces, retrograde=region.retrograde)
+        return self.machine.boxer.read_region(pixels, region.box, layout, faces, retrograde=region.retrograde)
 
     def name(self, glyphs: Sequence[Glyph], region: Region) -> jobs.Commit:
         places = {glyph: self.machine.place(glyph.box or (), region.faces) for glyph in glyphs}
@@ -60,7 +60,7 @@ class PageReader:
 
     def readings(self, pixels: Pixels, regions: Sequence[results.Region]) -> list[actions.Reading]:
         signs = dict(pair for region in regions for pair in self._placed(region) if pair[1].embedding is not None)
-        if signs and self.machine.namer is not self.machine.finder:
+        if signs and not self.machine.is_egyptian:
             signs = self.machine.name(pixels, list(signs), quadrat_of(list(signs)))
         named, version = self._predictions(signs), self.machine.model.version
         return [

@@ -1,7 +1,4 @@
-from typing import Any
-
 from django.apps import AppConfig
-from django.db.models.signals import post_migrate
 
 from corpus import append_only
 
@@ -15,8 +12,4 @@ class TranscriptionConfig(AppConfig):
         from transcription.sign_list import jobs  # noqa: F401  Registers its handler.
 
         history.finishing.connect(feed.follow)
-        post_migrate.connect(self._protect_revisions, sender=self)
-
-    def _protect_revisions(self, using: str, **_: Any) -> None:
-        for name in ("Revision", "Evidence", "Change"):
-            append_only.protect(self.get_model(name), using)
+        append_only.protect(self, *map(self.get_model, ("Revision", "Evidence", "Change")))

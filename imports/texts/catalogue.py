@@ -11,7 +11,7 @@ from corpus.actions import catalogue
 from corpus.errors import Refusal
 from corpus.history import Act
 from corpus.models import Copy, Event, Project, Section, Spell, Witness
-from corpus.references import natural_key, parse_reference, reference_key, spell_code, tidy
+from corpus.references import natural_key, parse_reference, reference_key, tidy
 from imports.report import Outcome, Report
 from imports.texts import bulk
 
@@ -56,12 +56,13 @@ class Catalogue:
         """A bare number is a spell of the given corpus, or else of the Coffin Texts."""
         if re.fullmatch(r"\d+\.(0+|\d+E\+0?\d)", typed):  # As a spreadsheet may write a whole number.
             typed = f"{float(typed):.15g}"
-        code = spell_code(f"{corpus} {typed}" if typed[:1].isdecimal() else typed)
+        code = catalogue.spell_code_in(self._project, f"{corpus} {typed}" if typed[:1].isdecimal() else typed)
         new = Spell(project=self._project, code=code, sort_key=natural_key(code))
         return self._noted(self._spells.setdefault(new.sort_key, new))
 
     def _witness(self, typed: str) -> Witness:
-        new = Witness(project=self._project, siglum=tidy(typed), sort_key=natural_key(tidy(typed)))
+        siglum, support = tidy(typed), catalogue.usual_support(self._project)
+        new = Witness(project=self._project, siglum=siglum, sort_key=natural_key(siglum), support=support)
         return self._noted(self._witnesses.setdefault(new.sort_key, new))
 
     def cell(self, spell: str, section: str, witness: str, label: str = "", corpus: str = "") -> tuple[Section, Copy]:
@@ -113,8 +114,8 @@ class Catalogue:
                 self._named[id(entry)] = entry, Outcome.KEPT
 
     def _is_unset(self, entry: Witness | Copy, name: str) -> bool:
-        if isinstance(entry, Witness) and name == "support":  # A witness is a coffin until somebody describes it.
-            return entry.support == Witness().support and not (
+        if isinstance(entry, Witness) and name == "support":  # It is the usual one until somebody describes it.
+            return entry.support == catalogue.usual_support(self._project) and not (
                 entry.pk in self._described or entry.necropolis or entry.dating
             )
         return not getattr(entry, name)

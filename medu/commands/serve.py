@@ -7,7 +7,6 @@ from argparse import ArgumentParser, Namespace
 
 import django
 from django.conf import settings
-from django.core.management import call_command
 from django.db import OperationalError
 
 from medu.commands import worker
@@ -35,8 +34,13 @@ def run(options: Namespace) -> int:
     if not os.environ.get("MEDU_PUBLIC_URL"):
         os.environ["MEDU_PUBLIC_URL"] = f"http://{'localhost' if is_every_address else address}:{options.port}"
     django.setup()
+    from medu.keeping import upgrades
+
     try:
-        call_command("migrate", interactive=False, verbosity=0)
+        if upgrades.is_ahead():
+            sys.exit("medu serve: a newer Medu has upgraded this database. Install that version again.")
+        if copy := upgrades.upgrade():
+            print(f"The database is upgraded. It is kept as it was in {copy}.", flush=True)
     except OperationalError as error:
         sys.exit(f"medu serve: the database cannot be reached. {error}")
     web = [

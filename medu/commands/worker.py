@@ -2,21 +2,16 @@
 
 import logging
 import os
-import socket
-import time
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 import django
-from django.conf import settings
 from django.db import DatabaseError, connection
 from kombu.exceptions import OperationalError
 
+from medu import pulse
 from medu.supervisor import Command, supervise
 
 log = logging.getLogger(__name__)
-
-LONGEST_SILENCE = 30  # Seconds since the last sweep that went through.
 
 
 def add_readers(parser: ArgumentParser) -> None:
@@ -31,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     if options.check:
-        return 0 if _pulse().exists() and time.time() - _pulse().stat().st_mtime < LONGEST_SILENCE else 1
+        return 0 if pulse.is_beating() else 1
     django.setup()
     supervise(workers(options.readers), sweep)
     return 0
@@ -57,11 +52,7 @@ def sweep() -> None:
 
     try:
         jobs.sweep()
-        _pulse().touch()
+        pulse.beat()
     except (DatabaseError, OperationalError, OSError) as error:
         log.warning("Jobs cannot be woken just now: %s", error)
         connection.close()
-
-
-def _pulse() -> Path:
-    return Path(settings.CACHE_DIR, f"pulse-{socket.gethostname()}")

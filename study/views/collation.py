@@ -14,8 +14,9 @@ from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
 from corpus import access
+from corpus.actions.catalogue import spell_code_in
 from corpus.models import Section, Spell
-from corpus.references import natural_key, spell_code
+from corpus.references import natural_key
 from corpus.views.screens import cleaned, screen
 from study.synopsis import Synopsis
 from study.views.columns import Columns
@@ -40,7 +41,7 @@ class SpellForm(forms.Form):
 @require_safe
 def spells(request: HttpRequest, pk: int) -> HttpResponse:
     project, typed = access.get_project(request, pk), cleaned(SpellForm(request.GET))["spell"]
-    if typed and (spell := project.spell_set.filter(sort_key=natural_key(spell_code(typed))).first()):
+    if typed and (spell := project.spell_set.filter(sort_key=natural_key(spell_code_in(project, typed))).first()):
         return redirect("synopsis", spell.pk)
     listed = Paginator(project.spell_set.all(), SPELLS_AT_ONCE).get_page(request.GET.get("page"))
     counts = (

@@ -17,7 +17,7 @@ from scans.pyramid import thumbnail_path, tile_path
 from tests.platform.access import assert_open_to_exactly, names, names_in, outcome
 from transcription.models import Comment, Glyph, Region
 
-OWN_TESTS = {"healthz", "login", "logout", "first_account", "join", "new_password", "api:page-undo"}
+OWN_TESTS = {"healthz", "readyz", "login", "logout", "first_account", "join", "new_password", "api:page-undo"}
 OWN_TESTS |= {"api:draft-undo", "api:project-join", "api:token-revoke", "api:invitation-revoke"}
 ANY_USER = {"home", "password", "create_sample", "api:schema"}
 ANY_USER |= {"api:root", "api:docs", "api:me", "api:project-sample"}
@@ -180,5 +180,9 @@ def test_another_projects_text_cannot_be_reached_through_ones_own_page(text, out
         )
 
 
-def test_the_health_check_needs_no_login(db, client):
+def test_the_health_checks_need_no_login_and_name_only_the_part_that_fails(db, client, settings, tmp_path):
     assert client.get("/healthz").content == b"ok\n"
+    assert client.get("/readyz").status_code == 200
+    settings.MEDIA_ROOT = tmp_path / "unmounted"
+    response = client.get("/readyz")
+    assert (response.status_code, response.json()) == (503, {"database": True, "queue": True, "storage": False})

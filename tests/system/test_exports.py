@@ -4,17 +4,11 @@
 
 from hashlib import sha256
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.platform.conftest import committing, edition, editor, lead, page, project, read, reviewer, verify
 from tests.platform.exports.conftest import table, write_releases
-
-
-@pytest.fixture
-def database_beside_browser(committing, monkeypatch):
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")  # Playwright keeps an event loop in this thread.
 
 
 def test_a_lead_filters_downloads_and_releases(

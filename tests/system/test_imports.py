@@ -39,5 +39,4 @@ def test_a_table_is_previewed_imported_and_aligned_to_a_page(tmp_path, new_tab):
         expect(tab.locator("#aligning")).to_contain_text("8 of 8 have no box")
         tab.keyboard.press("Shift+M")
         expect(tab.locator("#aligning span")).to_be_empty()
-        tab.close()  # It would go on polling a server that has stopped.
     assert "Traceback" not in medu.log

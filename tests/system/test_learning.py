@@ -4,10 +4,10 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.system.test_workbench import medu, open_region, press  # noqa: F401
+from tests.system.conftest import press
 
 
-def test_a_correction_is_offered_to_its_look_alikes_and_shows_on_every_screen(open_region):  # noqa: F811
+def test_a_correction_is_offered_to_its_look_alikes_and_shows_on_every_screen(open_region):
     tab = open_region(6)
     press(tab, "/")
     tab.keyboard.type("S35")

@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
-from tests.system.test_workbench import bounds, medu, open_region, press  # noqa: F401
+from tests.system.conftest import bounds, press
 
 
-def test_an_outline_is_traced_shown_undone_and_dropped_with_its_box(open_region):  # noqa: F811
+def test_an_outline_is_traced_shown_undone_and_dropped_with_its_box(open_region):
     tab = open_region(1)
     outlines = tab.locator(".glyph-outline")
     press(tab, "Shift+O")

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 from scans.tiles import write_tiles
 from tests.platform.conftest import committing, edition, editor, page, project
 from tests.platform.study.conftest import cite
-from tests.system.test_exports import database_beside_browser
 
 
 def test_a_variant_leads_to_its_page_where_a_key_takes_the_parallels_reading(

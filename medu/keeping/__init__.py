@@ -1,0 +1,1 @@
+"""Keeping an installation's data: backups, upgrades and check-ups."""
