@@ -86,7 +86,7 @@ def _text(transcription: Transcription, mdc: str) -> Text:
     truth = [code for code, times in known for _ in range(times)]
     text = structure.load(transcription.structure, transcription.glyphs.in_bulk())
     read = {leaf.ref or 0: leaf.code for leaf in leaves(text) if leaf.kind is Kind.SIGN}
-    glyphs, boxed = list(read), {}
+    glyphs, boxed = list(read), dict[int, str]()
     runs = Levenshtein.opcodes(list(read.values()), truth).as_list()
     for index, (tag, start, end, true_start, true_end) in enumerate(runs):
         # A wrong sign beside a missing or an extra one is most likely two signs in one box, or half of one.

@@ -25,7 +25,7 @@ def applied_migrations() -> list[Migration]:
 
 
 def tables_at(migrations: list[Migration]) -> dict[str, Table]:
-    state = MigrationLoader(connection).project_state(migrations)  # type: ignore[arg-type]
+    state = MigrationLoader(connection).project_state(migrations)
     return {table._meta.db_table: table for table in state.apps.get_models() if table._meta.app_label not in PASSING}
 
 
@@ -58,7 +58,7 @@ def load(table: Table, lines: Iterable[bytes]) -> None:
     rows, by_name = map(json.loads, lines), {field.attname: field for field in table._meta.concrete_fields}
     fields, quoted = [by_name[name] for name in next(rows)], connection.ops.quote_name
     encoded = [(at, field) for at, field in enumerate(fields) if field.get_internal_type() in _ENCODED]
-    insert = f"INSERT INTO {quoted(table._meta.db_table)} ({', '.join(quoted(str(f.column)) for f in fields)}) VALUES "
+    insert = f"INSERT INTO {quoted(table._meta.db_table)} ({', '.join(quoted(str(f.column)) for f in fields)}) VALUES "  # noqa: S608
     marks = f"({', '.join(['%s'] * len(fields))})"
     with connection.cursor() as cursor:
         while batch := list(islice(rows, BATCH // 4)):

@@ -67,7 +67,7 @@ class Exemplars:
         """The codes, each exemplar's place among them, and its weight. A common sign gains slowly by its number."""
         codes, classes = np.unique(self.codes, return_inverse=True)
         totals = np.maximum(np.bincount(classes, self.weights), 1, dtype=np.float32)
-        return codes, classes, self.weights / np.sqrt(totals)[classes]
+        return codes, classes, np.asarray(self.weights / np.sqrt(totals)[classes], np.float32)
 
     @cached_property
     def _trust(self) -> Floats:

@@ -1,6 +1,7 @@
 """The report, the map, possible mislabellings, and search by likeness."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 from csp.decorators import csp_update
 from django.http import HttpRequest, HttpResponse
@@ -19,8 +20,9 @@ from recognition.models import Finding
 from recognition.views.forms import fields_of
 from transcription.models import Glyph
 
+View = Callable[[HttpRequest, int], HttpResponse]
 # Plotly styles its charts inline. Scripts stay as restricted as on every other screen.
-with_charts: Any = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})
+with_charts = cast(Callable[[View], View], csp_update({"style-src": ["'self'", "'unsafe-inline'"]}))
 
 
 @require_safe
