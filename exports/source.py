@@ -118,9 +118,11 @@ def _unplaced(row: Row) -> Traces:
 
 
 def _add_later_outlines(traces: Mapping[int, Traces]) -> None:
-    """A sign can be outlined after it was verified. The outline counts while its box is the verified one."""
+    """The machine can outline a sign after it was verified. In a reopened text, an outline may be unverified work."""
     lacking = [pk for pk, (_, glyphs) in traces.items() if any(glyph.box and not glyph.outline for glyph in glyphs)]
-    outlined = Glyph.objects.filter(transcription__in=lacking, outline__isnull=False)
+    outlined = Glyph.objects.filter(
+        transcription__in=lacking, transcription__status=Status.VERIFIED, outline__isnull=False
+    )
     later = {pk: (box, outline) for pk, box, outline in outlined.values_list("pk", "box", "outline")}
     for pk in lacking if later else ():
         glyphs = traces[pk].glyphs
