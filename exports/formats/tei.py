@@ -45,7 +45,7 @@ class _Document:
             self._add_gloss(body, name, texts, "transliteration", type="edition", subtype="transliteration")
             self._add_gloss(body, name, texts, "translation", type="translation")
         self._add_apparatus(body)
-        return xml.document(self.root)
+        return xml.document(self.root, running=body.iter("ab"))
 
     def _add_header(self) -> None:
         header = add(self.root, "teiHeader")
@@ -89,7 +89,7 @@ class _Document:
         for text in texts:
             row, regions = text.row, " ".join(f"#region-{region.id}" for region in text.regions)
             part = _add_section(edition, text, facs=regions, **{XML_ID: f"text-{row['id']}"})
-            signs = add(part, "ab", "")  # With text of its own, it is not indented.
+            signs = add(part, "ab")
             Markup(self.source, text).add_nodes(signs, self.trees[row["id"]])
             if row["attestation"] in GAPS and not row["mdc"]:
                 add_gap(signs, GAPS[row["attestation"]])

@@ -126,6 +126,7 @@ def test_tei_marks_up_groups_and_the_state_of_each_sign(export, editor, read, ve
     signs = "//x:div[@subtype='signs']//x:ab"
     tags = [element.tag.partition("}")[2] for element in xml(f"{signs}/*")]
     assert tags == ["lb", "seg", "supplied", "gap", "supplied", "unclear", "note"]
+    assert xml(f"string({signs})") == "𓊨𓁹𓀭𓏏Nsic"
     assert xml(f"{signs}/x:seg[@type='cartouche']/x:seg[@type='stack']/x:g/@n") == ["Q1", "D4"]
     assert xml("//x:zone[concat('#', @xml:id) = //x:g[@n='D4']/@facs]/@uly") == ["40"]
     assert xml("//x:div[@type='translation']//x:ab/text()") == ["<a> b"]
