@@ -97,9 +97,9 @@ def _held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, attempt=job.attempt, state=JobState.RUNNING)
 
 
-def claim(queue: str) -> Job | None:
+def claim(queue: str, **only: str) -> Job | None:
     """In order of pages, so that a volume's first page is read before its last is imported."""
-    while job := due(queue).order_by(F("page_id").asc(nulls_first=True), "id").first():
+    while job := due(queue).filter(**only).order_by(F("page_id").asc(nulls_first=True), "id").first():
         unclaimed = _due().filter(pk=job.pk, attempt=job.attempt)
         if job.attempt >= MAX_ATTEMPTS:
             error = job.error or f"The worker stopped {job.attempt} times while on this, perhaps for lack of memory."

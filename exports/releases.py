@@ -74,7 +74,7 @@ def _record(act: Act, /, project: Project, name: str, at: datetime, **fields: An
     )  # fmt: skip
     for each in FORMATS.values():
         if each.is_released:
-            jobs.enqueue(WRITE_FILE, project.pk, Queue.BULK, release=release.pk, format=each.key)
+            jobs.enqueue(WRITE_FILE, project.pk, Queue.LONG, release=release.pk, format=each.key)
     return act.created("release", release, "name", "filters", "text_count")
 
 

@@ -71,8 +71,8 @@ class ReadingSerializer(Body):
 
 
 class FindingSerializer(serializers.ModelSerializer[Finding]):
-    state = serializers.CharField(source="job.state", help_text="Ask again until it is done or failed.")
-    error = serializers.CharField(source="job.error")
+    state = serializers.CharField(help_text="Ask again until it is done or failed.")
+    error = serializers.CharField(source="failure")
 
     class Meta:
         model, fields = Finding, ("id", "kind", "state", "error", "answered_at", "answer")

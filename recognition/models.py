@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import models
 
 from corpus.models import Edition, Job, Page, User
+from corpus.models.jobs import JobState
 from corpus.models.people import InProject
 from transcription.models import Glyph
 
@@ -112,6 +113,7 @@ class Finding(InProject):
     job = models.ForeignKey(Job, models.PROTECT, related_name="+")
     stamp = models.UUIDField(null=True, blank=True, help_text="The project's Learning's, when it was asked.")
     answer = models.JSONField(null=True, blank=True)
+    error = models.TextField(blank=True, help_text="Why the question has no answer.")
     answered_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
@@ -119,3 +121,11 @@ class Finding(InProject):
 
     def __str__(self) -> str:
         return self.kind
+
+    @property
+    def state(self) -> str:
+        return JobState.FAILED if self.error else self.job.state
+
+    @property
+    def failure(self) -> str:
+        return self.error or (self.job.error if self.job.state == JobState.FAILED else "")

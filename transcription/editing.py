@@ -11,6 +11,7 @@ from corpus.errors import Refusal, Stale
 from corpus.history import Act, Fields
 from corpus.models import Event, Role
 from mdc.errors import MAX_NESTING
+from mdc.geometry import Box
 from mdc.tree import Leaf, Text, depth, map_leaves, sign_codes
 from mdc.writer import write
 from transcription import structure
@@ -114,7 +115,7 @@ class Edit:
         )
         if self.transcription.status == Status.VERIFIED and not differs:  # Its revision froze its boxes too.
             events = Event.objects.filter(action=self.act.row, transcription_id=self.transcription.pk)
-            differs = events.filter(subject_type="glyph", after__has_any_keys=["box", "outline"]).exists()
+            differs = events.filter(after__has_any_keys=["box", "outline", *Box._fields]).exists()
         if (differs or self.transcription.status == Status.DRAFT) and self.transcription.status != Status.IN_REVIEW:
             values |= {"status": Status.IN_REVIEW, "submitted_by_id": None}
         return self.save(verb, **values)

@@ -20,7 +20,7 @@ class JobState(models.TextChoices):
 class Queue(models.TextChoices):
     NOW = "now"  # A person is waiting.
     BULK = "bulk"
-    TRAINING = "training"  # It takes minutes or hours, and has a worker to itself.
+    LONG = "long"  # Training and releases, which take minutes or hours.
 
 
 class Job(InProject):

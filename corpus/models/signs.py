@@ -1,6 +1,6 @@
 """A project's own signs."""
 
-from typing import Self
+from typing import Self, cast
 
 from django.db import models
 from django.utils import timezone
@@ -36,5 +36,5 @@ class Sign(InProject):
     @classmethod
     def described(cls) -> models.QuerySet[Self]:
         """With `has_picture` in place of the picture."""
-        rows: models.QuerySet[Self] = cls.objects.defer("picture")
-        return rows.annotate(has_picture=models.Q(picture__isnull=False))
+        rows = cls.objects.defer("picture").annotate(has_picture=models.Q(picture__isnull=False))
+        return cast(models.QuerySet[Self], rows)

@@ -22,7 +22,12 @@ def write(source: Source) -> Pieces:
 def jpeg(page: Page) -> bytes:
     _require_tiles([page])
     size = page.width, page.height
-    return crop_jpeg(page.tiles_folder, size, (0, 0, *size), longest_side=max(size))
+    try:
+        return crop_jpeg(page.tiles_folder, size, (0, 0, *size), longest_side=max(size))
+    except OSError as error:
+        raise NotReady(
+            f"Some tiles of {page} are missing. Delete the cache folder, and they are made again."
+        ) from error
 
 
 def url(source: Source, page: Page) -> str:

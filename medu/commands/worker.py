@@ -39,7 +39,7 @@ def workers(readers: int) -> list[Command]:
     pools = {
         "now": ["--concurrency=1"],
         "bulk": [f"--concurrency={max(readers, 1)}"],
-        "training": ["--concurrency=1", "--max-tasks-per-child=1"],  # So that torch's memory is given back.
+        "long": ["--concurrency=1", "--max-tasks-per-child=1"],  # So that torch's memory is given back.
     }
     return [
         [*celery, "--without-heartbeat", f"--queues={queue}", f"--hostname={queue}@%h", *pool]

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 from django.conf import settings
@@ -28,7 +29,7 @@ KINDS = {
     MAP: ("recognition.insight.sign_map.sign_map", Queue.BULK),
     MISLABELLED: ("recognition.insight.mislabelled.mislabelled", Queue.BULK),
     PICTURE: ("recognition.insight.pictures.search", Queue.NOW),
-    LABELLED_SET: ("recognition.library.labelled_sets.write_set", Queue.TRAINING),
+    LABELLED_SET: ("recognition.library.labelled_sets.write_set", Queue.LONG),
 }
 FRESH = timedelta(seconds=5)  # So that a screen comes to rest while people go on reviewing.
 FORGOTTEN = timedelta(days=7)
@@ -39,9 +40,9 @@ def ask(project: Project, kind: str, **arguments: object) -> Finding:
     key = hashlib.sha256(json.dumps(arguments, sort_keys=True).encode()).hexdigest()
     stamp = Learning.objects.filter(project=project).values_list("stamp", flat=True).first()
     known = Finding.objects.filter(project=project, kind=kind, key=key).select_related("job").first()
-    if known and (is_working(known) or (known.answered_at and timezone.now() - known.answered_at < FRESH)):
+    if known and (is_working(known) or timezone.now() - (known.answered_at or known.job.due_at) < FRESH):
         return known
-    is_current = known and known.job.state == JobState.DONE and known.stamp == stamp
+    is_current = known and known.state == JobState.DONE and known.stamp == stamp
     if known and is_current and (kind != LABELLED_SET or file_of(known).exists()):
         return known
     return _queued(project, kind, key, {"arguments": arguments, "stamp": stamp})
@@ -72,7 +73,7 @@ def _queued(project: Project, kind: str, key: str, values: Fields) -> Finding:
         raise Refusal("The workers have many of this project’s questions to answer first. Try again in a minute.")
     own.filter(answered_at__lt=timezone.now() - FORGOTTEN).delete()
     job = jobs.enqueue(FIND, project.pk, KINDS[kind][1])
-    return own.update_or_create(project=project, kind=kind, key=key, defaults=values | {"job": job})[0]
+    return own.update_or_create(project=project, kind=kind, key=key, defaults=values | {"job": job, "error": ""})[0]
 
 
 @jobs.handles(FIND)
@@ -83,7 +84,6 @@ def find(job: Job) -> jobs.Commit:
     work: Callable[..., Fields] = import_string(KINDS[finding.kind][0])
     try:
         answer = work(finding, **finding.arguments)
-    except jobs.JobFailed:
-        asked.update(answered_at=timezone.now())
-        raise
+    except jobs.JobFailed as failure:  # It concerns the asker alone, and is no failed job for a lead to see to.
+        return partial(asked.update, answer=None, error=str(failure), answered_at=timezone.now())
     return lambda: asked.update(answer=answer, answered_at=timezone.now())

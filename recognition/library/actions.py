@@ -90,7 +90,7 @@ def finish(act: Act, model: TrainedModel, version: str, comparison: dict[str, ob
 @action
 def _begin(act: Act, project: Project, kind: str, source: str, name: str, file: str = "") -> int:
     base = shelf.address_in_use(project, source)
-    job = jobs.enqueue(kind, project.pk, Queue.TRAINING, base=base, file=file)
+    job = jobs.enqueue(kind, project.pk, Queue.LONG, base=base, file=file)
     model = TrainedModel.objects.create(
         project=project, name=name, source=source, job=job, created_by=require(act.by, project.pk, Role.LEAD)
     )

@@ -54,7 +54,7 @@ def fine_tune(model: TrainedModel, job: Job) -> Fields:
         raise jobs.JobFailed(actions.NO_TORCH)
     from recognition.library.tuning import tune
 
-    os.nice(10)  # The training worker has a new process for each job.
+    os.nice(10)  # This queue's worker has a new process for each job.
     return tune(model, job.arguments["base"], partial(jobs.report, job))
 
 

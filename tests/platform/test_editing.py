@@ -122,7 +122,7 @@ def test_reading_a_page_again_brings_back_no_region_that_was_discarded(editor, p
 
 def test_a_drawn_region_is_cut_to_the_page_and_read_ahead_of_bulk_work(editor, page):
     assert editor.post(f"pages/{page.pk}/draw", box=[-5, 10, 60, 5000])["regions"][0]["box"] == [0, 10, 60, 1000]
-    assert list(Job.objects.values_list("kind", "queue")) == [("read_region", "now")]
+    assert list(Job.objects.exclude(kind="learn").values_list("kind", "queue")) == [("read_region", "now")]
     editor.post(f"pages/{page.pk}/draw", 400, box=[10, 10, 11, 500])
 
 

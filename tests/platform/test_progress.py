@@ -22,7 +22,7 @@ def table(project, page, editor, viewer, read, text, verify):
         project=project, edition=page.edition, upload=page.upload, index=1, number=310, width=9, height=9
     )
     jobs.enqueue("read_page", project.pk, "bulk", upload=page.upload)
-    Job.objects.update(state="failed", error="Out of ink")
+    Job.objects.exclude(kind="learn").update(state="failed", error="Out of ink")
     return lambda name, *columns: [
         tuple(row[c] for c in columns) for row in viewer.get(f"projects/{project.pk}/progress/{name}/")
     ]

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
 from tests import servers
@@ -111,5 +112,7 @@ def bounds(tab, selector, index=0):
 
 
 @pytest.fixture
-def database_beside_browser(committing, monkeypatch):
+def database_beside_browser(committing, new_tab, monkeypatch):
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")  # Playwright keeps an event loop in this thread.
+    yield
+    connections.close_all()

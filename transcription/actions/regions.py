@@ -11,7 +11,7 @@ from corpus.models import Page, Role
 from corpus.models.jobs import Queue
 from mdc.geometry import Box
 from transcription.editing import Edit
-from transcription.models import Region, Transcription
+from transcription.models import Region, Status, Transcription
 
 READ_REGION = "read_region"
 SMALLEST_SIDE = 4  # Pixels.
@@ -55,7 +55,7 @@ def change_region(
     region = edit.region(region.pk)
     act.change("change", region, **(box_fields(region.page, box) if box else {}), **fields)
     read_again(region)
-    return edit.save("edit")
+    return (edit.save_text if edit.transcription.status == Status.VERIFIED else edit.save)("edit")
 
 
 @action

@@ -57,7 +57,7 @@ def _lead(project: Project, username: str | None) -> User:
 def _write_files(release: Release) -> None:
     """No worker need be running. Any that is shares the work."""
     while releases.jobs_of(release).filter(state__in=UNFINISHED).exists():
-        if job := jobs.claim(Queue.BULK):
+        if job := jobs.claim(Queue.LONG, kind=releases.WRITE_FILE):
             jobs.run(job)
         else:
             time.sleep(0.2)

@@ -62,5 +62,5 @@ def tiles(page, settings, tmp_path):
 
 def write_releases():
     Job.objects.exclude(kind=WRITE_FILE).delete()
-    while jobs.run_next(Queue.BULK):
+    while jobs.run_next(Queue.LONG):
         pass

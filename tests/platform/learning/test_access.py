@@ -17,7 +17,7 @@ class Upload(SimpleUploadedFile):
 def test_every_route_is_open_to_exactly_those_it_should_be(project, text, lead, everybody, monkeypatch):
     monkeypatch.setattr(actions, "is_enough", lambda *_: True)
     Project.objects.update(script="other")
-    job = jobs.enqueue("any", project.pk, "training")
+    job = jobs.enqueue("any", project.pk, "long")
     model = [TrainedModel.objects.create(project=project, job=job, version="v", created_by=lead.user).pk]
     finding = findings.ask(project, findings.LABELLED_SET, source="facsimile")
     findings.file_of(finding).parent.mkdir(parents=True)

@@ -112,7 +112,7 @@ def test_without_torch_the_screen_and_the_job_say_how_to_add_it(tuning, project,
 
 def test_a_cancelled_job_stops_at_its_next_report(project, lead):
     lead.client.post(f"/projects/{project.pk}/model/import/", {"file": SimpleUploadedFile("a", b"a"), "holds": "model"})
-    job, model = jobs.claim("training"), TrainedModel.objects.get()
+    job, model = jobs.claim("long"), TrainedModel.objects.get()
     jobs.report(job, 0.25)
     assert lead.post(f"models/{model.pk}/cancel")["progress"] == 0.25
     with pytest.raises(jobs.JobFailed):
