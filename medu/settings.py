@@ -32,7 +32,9 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 if SESSION_COOKIE_SECURE:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT, SECURE_SSL_HOST, SECURE_REDIRECT_EXEMPT = True, _public.netloc, ["^(healthz|readyz)$"]
-    SECURE_HSTS_SECONDS, SECURE_HSTS_INCLUDE_SUBDOMAINS, SECURE_HSTS_PRELOAD = 30 * 24 * 3600, True, True
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    # Medu cannot speak for its host's subdomains, which these two would bind to HTTPS.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "medu_session", "medu_csrf"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

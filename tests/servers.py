@@ -19,7 +19,9 @@ import pytest
 
 def program(*names):
     """A missing program skips the test, except in CI."""
-    folders = os.pathsep.join([*map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"))), os.environ["PATH"]])
+    folders = os.pathsep.join(
+        [*map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"))), os.environ["PATH"], "/usr/sbin"]
+    )
     if path := next(filter(None, (shutil.which(name, path=folders) for name in names)), None):
         return path
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")

@@ -21,8 +21,8 @@ from recognition.models import ModelChoice, TrainedModel
 FINE_TUNE, UNPACK, TEACH, PRETRAINED = "fine_tune", "unpack_model", "teach_model", "pretrained_model"
 MOST_BYTES = 2**30  # Of a file, and of what it unpacks to.
 NO_TORCH = (
-    "Fine-tuning needs torch, which is not installed. In Medu’s folder, run `./run train --help` once, or "
-    '`pip install ".[train]"`, and start Medu again.'
+    "Fine-tuning needs torch, which is not installed. In Medu’s folder, run “./run train --help” once, which "
+    "installs it, and start Medu again. With pip, install Medu’s extra “train”."
 )
 
 

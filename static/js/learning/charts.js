@@ -13,7 +13,7 @@ export function colour(name) {
   return color;
 }
 
-export const axis = (text, more = {}) => ({ title: { text }, gridcolor: colour("line"), zeroline: false, tickformat: ".0%", hoverformat: ".1%", ...more });
+export const axis = (text, more = {}) => ({ title: { text }, gridcolor: colour("line"), zeroline: false, tickformat: ".1~%", hoverformat: ".1%", ...more });
 
 export function draw(id, traces, layout) {
   const look = { paper_bgcolor: "transparent", plot_bgcolor: "transparent", font: { color: colour("ink"), family: "system-ui" }, margin: { t: 10, r: 10, b: 45, l: 55 } };

@@ -13,12 +13,12 @@ const traces = answer.signs.flatMap(({ code, glyphs, points, centroid, ellipses 
   return [
     ...ellipses.map((ring) => ({ ...own, ...along(ring), mode: "lines", line: { color, width: 1 } })),
     { ...own, ...along(points), name: plain(code), showlegend: true, hoverinfo: "none", customdata: glyphs, mode: "markers", marker: { color, symbol, size: isSolid ? 3.5 : 8 } },
-    { ...own, ...along([centroid]), mode: "markers+text", text: [plain(code)], textposition: "top center", marker: { color, symbol: "x", size: isSolid ? 3 : 9 } },
+    { ...own, ...along([centroid]), mode: "markers+text", text: [`<b>${plain(code)}</b>`], textfont: { shadow: "auto" }, textposition: "top center", marker: { color, symbol: "x", size: isSolid ? 3 : 9 } },
   ];
 });
 
 const bare = { visible: false };
-const map = await draw("map", traces, { xaxis: bare, yaxis: bare, scene: { xaxis: bare, yaxis: bare, zaxis: bare }, dragmode: isSolid ? "orbit" : "pan", hovermode: "closest", margin: { t: 0, r: 0, b: 0, l: 0 } });
+const map = await draw("map", traces, { xaxis: bare, yaxis: bare, scene: { xaxis: bare, yaxis: bare, zaxis: bare, camera: { eye: { x: 0.8, y: 0.8, z: 0.8 } } }, legend: { tracegroupgap: 0, itemsizing: "constant" }, dragmode: isSolid ? "orbit" : "pan", hovermode: "closest", margin: { t: 0, r: 0, b: 0, l: 0 } });
 const pointed = document.querySelector("#pointed");
 
 map.on("plotly_hover", ({ points: [{ customdata: glyph }] }) => {

@@ -49,7 +49,7 @@ offer.onclick = showOthers;
 function account({ prediction }) {
   if (!prediction) return "The machine has not read it.";
   const own = prediction.unaided ?? prediction;
-  const alone = own.code === "?" ? "The model names no signs of this script." : `The model alone read ${labelOf(own)}, ${Math.round(own.confidence * 100)}% sure.`;
+  const alone = own.code === "?" ? "The model alone named no sign here." : `The model alone read ${labelOf(own)}, ${Math.round(own.confidence * 100)}% sure.`;
   return `${alone} ${prediction.unaided ? "Exemplars changed that." : ""} (Model ${prediction.model}.)`;
 }
 
