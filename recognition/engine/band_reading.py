@@ -10,7 +10,7 @@ from mdc.grouping import Item, arrange
 from mdc.tree import LACUNA_CODE, NAME_CODE, UNREAD_NOTE, Kind, Leaf, Mark, Node, Text, leaves, map_leaves
 from recognition.engine import naming
 from recognition.engine.bands import HALF_BREADTH, Band
-from recognition.engine.contract import INK_QUADRAT, NAME, Area, Bytes, Floats
+from recognition.engine.contract import INK_QUADRAT, NAME, Area, Bytes, Floats, Source
 from recognition.engine.detector import CELL, Survey
 from recognition.engine.ink import is_red
 from recognition.engine.model import Model
@@ -83,7 +83,8 @@ class BandReader:
 
     def _sign(self, sign: Sighting, codes: list[str], probabilities: list[float]) -> Glyph:
         box, is_sign = self.view.to_page(sign.box), min(sign.belief / FULL_BELIEF, 1)
-        found = {Mark.DAMAGED: self._survey.share(Area.HATCHING, sign.box) > HATCHED, Mark.RED: is_red(self.image, box)}
+        in_red = self.model.source is Source.FACSIMILE and is_red(self.image, box)  # Stone itself may be red.
+        found = {Mark.DAMAGED: self._survey.share(Area.HATCHING, sign.box) > HATCHED, Mark.RED: in_red}
         marks = frozenset(mark for mark, is_found in found.items() if is_found)
         confidences = [probability * is_sign for probability in probabilities]
         return named_glyph(box, codes, confidences, sign.typicality, sign.embedding, marks)

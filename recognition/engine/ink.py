@@ -1,5 +1,7 @@
 """A scan as ink on nothing: 0 for paper of any shade, 255 for full ink, and the greys between kept."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
@@ -33,11 +35,11 @@ def ink_of(scan: Bytes, quadrat: float) -> Bytes:
     return np.asarray(cv2.LUT(darkness, levels.astype(np.uint8)), np.uint8)
 
 
-def guess_quadrat(scan: Bytes) -> float | None:
+def guess_quadrat(scan: Bytes, inked: Callable[[Bytes, float], Bytes]) -> float | None:
     """A first guess from the sizes of the blots of ink, which the detector then corrects. None if blank."""
     factor = min(1.0, 1600 / max(scan.shape)) if min(scan.shape) > 400 else 1.0
     small = resized(scan, factor)
-    ink = ink_of(small, max(min(small.shape) / 8, 24))
+    ink = inked(small, max(min(small.shape) / 8, 24))
     _, _, stats, _ = cv2.connectedComponentsWithStats((ink > 127).view(np.uint8))
     sizes, areas = stats[1:, 2:4].max(axis=1), stats[1:, 4]
     sizes, areas = sizes[sizes >= 4], areas[sizes >= 4]

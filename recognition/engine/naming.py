@@ -23,7 +23,7 @@ BATCH = 32
 TOP = 5
 SHORTLIST = 8
 SURE = 0.95
-OTHER_QUADRATS = 0.8 * INK_QUADRAT, 1.25 * INK_QUADRAT
+OTHER_SCALES = 0.8, 1.25
 # Witnesses differ, and the differences are the point: what is usual may break a tie, and no more.
 FREQUENCY_WEIGHT, NEIGHBOUR_WEIGHT = 0.8, 0.75
 
@@ -58,16 +58,18 @@ def cosines(table: SignTable, embeddings: Floats) -> Floats:
     return np.asarray((embeddings @ table.prototypes.transpose(0, 2, 1)).max(axis=0))
 
 
-def shortlists(model: Model, ink: Bytes, boxes: Sequence[Box], *, mirror: bool) -> Shortlists:
+def shortlists(
+    model: Model, ink: Bytes, boxes: Sequence[Box], *, mirror: bool, quadrat: float = INK_QUADRAT
+) -> Shortlists:
     """A doubtful sign is looked at again as if it were smaller and larger, and the three looks are averaged."""
-    embeddings = embed(model, ink, boxes, mirror=mirror)
+    embeddings = embed(model, ink, boxes, mirror=mirror, quadrat=quadrat)
     lists = ranked(model.table, embeddings)
     doubtful = np.flatnonzero(lists.probabilities[:, 0] * (1 - lists.junk - lists.writing) < SURE)
     if doubtful.size and model.embedder.input_side == CROP_SIZE:
         again = [boxes[index] for index in doubtful.tolist()]
         looks = embeddings[doubtful]
-        for quadrat in OTHER_QUADRATS:
-            looks += embed(model, ink, again, mirror=mirror, quadrat=quadrat)
+        for scale in OTHER_SCALES:
+            looks += embed(model, ink, again, mirror=mirror, quadrat=quadrat * scale)
         better = ranked(model.table, looks / np.linalg.norm(looks, axis=1, keepdims=True))
         for name in lists._fields:
             getattr(lists, name)[doubtful] = getattr(better, name)

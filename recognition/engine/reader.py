@@ -37,7 +37,7 @@ class Reader:
     def read_page(self, image: Bytes, layout: Layout | None = None, faces: Facing | None = None) -> list[Region]:
         """Find the regions of a grey or RGB image and read them. They come row by row, from left to right."""
         scan = grey(image)
-        guess = guess_quadrat(scan)
+        guess = guess_quadrat(scan, self.model.ink_of)
         if guess is None:
             return []
         view = view_of_page(self.model, scan, guess)
@@ -79,7 +79,10 @@ class Reader:
         left, top, right, bottom = inside.rounded()
         breadth = min(inside.width, inside.height)
         guess = min(
-            max(guess_quadrat(scan[top:bottom, left:right]) or breadth, breadth * 0.6 if _long_way(box) else 0),
+            max(
+                guess_quadrat(scan[top:bottom, left:right], self.model.ink_of) or breadth,
+                breadth * 0.6 if _long_way(box) else 0,
+            ),
             breadth * 1.2,
         )
         return replace(self._read_box(near, scan, inside, layout, faces, guess, retrograde).mapped(1, x1, y1), box=box)

@@ -13,7 +13,7 @@ from mdc.insertions import is_host
 from mdc.tree import Leaf
 from recognition.engine import naming
 from recognition.engine.bands import Band
-from recognition.engine.contract import INK_QUADRAT, Area, Floats
+from recognition.engine.contract import INK_QUADRAT, Area, Floats, Source
 from recognition.engine.detector import SLACK
 from recognition.engine.model import Model
 from recognition.engine.view import View
@@ -50,7 +50,8 @@ class SignFinder:
         """`expected` is the log-odds from elsewhere that the band faces right."""
         faces, seen = self._faced(band, faces, expected)
         believed = _without_rivals(seen)
-        if self.model.table.knows_junk and believed:
+        # On stone, a blot is one shadow of a sign, or a flaw.
+        if self.model.source is Source.FACSIMILE and self.model.table.knows_junk and believed:
             blots = self._blots_in(band)
             believed = self._with_missed(self._with_whole_blots(believed, blots, faces), blots, faces)
         return faces, believed

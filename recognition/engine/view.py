@@ -9,7 +9,6 @@ import numpy as np
 from mdc.geometry import Box
 from recognition.engine.contract import INK_QUADRAT, Bytes, resized
 from recognition.engine.detector import CELL, SURE_SCORE, Survey, cells_of, scale_error
-from recognition.engine.ink import ink_of
 from recognition.engine.model import Model
 
 CLOSE_ENOUGH = 0.07  # As the log of a ratio of scales.
@@ -67,7 +66,9 @@ def view_of_page(model: Model, scan: Bytes, guess: float) -> View:
         return view_of_region(model, scan, page, guess)
     step = max(round(guess / 4), 1)
     darkness = cv2.blur(
-        ink_of(np.ascontiguousarray(scan[::step, ::step]), 4), (4 * PROBE_SIDE,) * 2, borderType=cv2.BORDER_CONSTANT
+        model.ink_of(np.ascontiguousarray(scan[::step, ::step]), 4),
+        (4 * PROBE_SIDE,) * 2,
+        borderType=cv2.BORDER_CONSTANT,
     )
     x, y = cv2.minMaxLoc(darkness)[3]
     probe = Box(x, y, x, y).scaled(step).grown(guess * PROBE_SIDE / 2).clipped(page)

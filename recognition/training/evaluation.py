@@ -14,7 +14,7 @@ from recognition.engine import naming
 from recognition.engine.contract import JUNK, Floats
 from recognition.engine.model import Model
 from recognition.training.synthetic.press import TrainingPage
-from recognition.training.table import embedded
+from recognition.training.table import by_facing
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,13 @@ class Namings(NamedTuple):
 
 
 def namings(model: Model, pages: Sequence[TrainingPage]) -> Namings:
-    labels, embeddings = zip(*(pair for pair in embedded(model, pages) if pair[0].code != JUNK), strict=True)
-    lists = naming.ranked(model.table, np.stack(embeddings))
-    truth = np.array([label.code for label in labels])
-    return Namings(truth, model.table.codes[lists.classes[:, : naming.TOP]], lists.probabilities[:, 0])
+    """As the reader names them, but for its use of the neighbours."""
+    rows: list[tuple[str, NDArray[np.str_], float]] = []
+    for page, labels, boxes, mirror in by_facing(pages):
+        lists = naming.shortlists(model, page.ink, boxes, mirror=mirror, quadrat=page.quadrat)
+        codes = model.table.codes[lists.classes[:, : naming.TOP]]
+        rows += zip((label.code for label in labels), codes, lists.probabilities[:, 0], strict=True)
+    return Namings(*map(np.array, zip(*(row for row in rows if row[0] != JUNK), strict=True)))
 
 
 def evaluate(model: Model, pages: Sequence[TrainingPage]) -> Evaluation:

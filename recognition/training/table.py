@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from mdc.geometry import Box
 from recognition.engine import naming
 from recognition.engine.contract import JUNK, NAME, NOTE, REPEATS, Floats
 from recognition.engine.model import Model, SignTable
@@ -22,14 +23,17 @@ EFFECTIVE_SIGNS = 60_000
 PAIR_SMOOTHING = 1.5
 
 
-def embedded(model: Model, pages: Iterable[TrainingPage]) -> Iterator[tuple[Label, Floats]]:
+def by_facing(pages: Iterable[TrainingPage]) -> Iterator[tuple[TrainingPage, list[Label], list[Box], bool]]:
+    """Each page's labels that face one way, their boxes in its pixels, and whether that way is right."""
     for page in pages:
         for mirror in (False, True):
-            labels = [label for label in page.labels if label.faces_right is mirror and label.code != UNSURE]
-            boxes = [label.box.scaled(page.quadrat) for label in labels]
-            yield from zip(
-                labels, naming.embed(model, page.ink, boxes, mirror=mirror, quadrat=page.quadrat), strict=True
-            )
+            if labels := [label for label in page.labels if label.faces_right is mirror and label.code != UNSURE]:
+                yield page, labels, [label.box.scaled(page.quadrat) for label in labels], mirror
+
+
+def embedded(model: Model, pages: Iterable[TrainingPage]) -> Iterator[tuple[Label, Floats]]:
+    for page, labels, boxes, mirror in by_facing(pages):
+        yield from zip(labels, naming.embed(model, page.ink, boxes, mirror=mirror, quadrat=page.quadrat), strict=True)
 
 
 def centroids(model: Model, pages: Iterable[TrainingPage]) -> dict[tuple[str, str], Floats]:

@@ -35,11 +35,11 @@ def crops(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("method", ["medu", "trad-ml"])
+@pytest.mark.parametrize("method", ["medu", "trad-ml", "small-cnn"])
 def test_a_method_is_trained_and_then_measured_on_other_pages(crops, tmp_path, method):
     if method != "medu":
         pytest.importorskip("torch")
-    assert medu("train", crops, "--method", method, "--output", tmp_path).returncode == 0
+    assert medu("train", crops, "--method", method, "--effort", 0.02, "--output", tmp_path).returncode == 0
     report = json.loads(medu("evaluate", crops, "--model", tmp_path, "--format", "json").stdout)
     assert (len(report["pages"]), report["count"], report["accuracy"]) == (1, 9, 1)
     assert report["f1_by_group"] == {"G": 1, "N": 1, "W": 1}

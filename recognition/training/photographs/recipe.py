@@ -1,6 +1,5 @@
 """Teaches the facsimile model's networks to read carved signs, from real walls and simulated ones."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -23,7 +22,7 @@ from recognition.training.real import UNSURE
 from recognition.training.regime import Regime
 from recognition.training.synthetic.press import TrainingPage, sign_fonts
 
-DETECTOR_STEPS, EMBEDDER_STEPS, CROPS_STEPS = 3_500, 3_000, 1_000
+DETECTOR_STEPS, EMBEDDER_STEPS, CROPS_STEPS = 3_500, 2_000, 1_000
 DETECTOR = Regime(
     batch=4, rate=2e-3, real_share=0.6, first_pages=60, steps_to_a_page=10, start=Model(), vary=relit,
     mirrored=0.5, unrest=1.5
@@ -61,7 +60,7 @@ class Recipe(Run):
     @property
     def classes(self) -> list[str]:
         drawn = [code for code in self.mason.codes if code not in REPEATS]
-        return [*drawn, *sorted(_counts(self.walls).keys() - drawn), JUNK]
+        return [*drawn, *sorted(_codes(self.walls).difference(drawn)), JUNK]
 
     def start(self, mason: Mason, real: Sequence[TrainingPage]) -> Pool:
         (self.output / "checkpoints").mkdir(parents=True, exist_ok=True)
@@ -95,13 +94,13 @@ def train_embedder(recipe: Recipe) -> None:
 
 def train_on_crops(recipe: Recipe, training: list[TrainingPage], validation: list[TrainingPage]) -> None:
     """An embedder for these crops' signs alone, which learns from no other photograph."""
-    counts = _counts(training)
-    classes = sorted(counts)
+    classes = sorted(_codes(training))
     mason = Mason(sign_fonts(recipe.data), [], [texts.Source(1, [[code] for code in classes])], {}, only=classes)
-    proxies = _embedder(recipe, recipe.start(mason, training), classes, CROPS_STEPS, CROPS)
-    frequencies = np.log([counts[code] / counts.total() for code in classes], dtype=np.float32)
-    signs = replace(table.without_priors(classes, proxies), log_frequencies=frequencies)
-    calibrated(signs, Model(recipe.output), validation).save(recipe.output / TABLE_FILE)
+    _embedder(recipe, recipe.start(mason, training), classes, CROPS_STEPS, CROPS)
+    model = Model(recipe.output)
+    centroids = table.centroids(model, training)
+    signs = table.without_priors(classes, np.stack([centroids[code, ""] for code in classes]))
+    calibrated(signs, model, validation).save(recipe.output / TABLE_FILE)
 
 
 def _embedder(recipe: Recipe, pool: Pool, classes: list[str], steps: int, regime: Regime) -> Floats:
@@ -112,5 +111,5 @@ def _embedder(recipe: Recipe, pool: Pool, classes: list[str], steps: int, regime
     return table.unit(network.proxies.detach().numpy())
 
 
-def _counts(pages: Sequence[TrainingPage]) -> Counter[str]:
-    return Counter(label.code for page in pages for label in page.labels if label.code != UNSURE)
+def _codes(pages: Sequence[TrainingPage]) -> set[str]:
+    return {label.code for page in pages for label in page.labels} - {UNSURE}

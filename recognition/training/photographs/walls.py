@@ -64,7 +64,8 @@ def photographed(carving: Bytes, rng: Random) -> Bytes:
     cut = cv2.resize(carving, (side, side), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
     pits = np.clip(clouds(rng.uniform(3, 12)) + clouds(90) * 0.6 - rng.uniform(2.2, 4), 0, 1)
     depth = cv2.GaussianBlur(cut + pits, (0, 0), rng.uniform(0.5, 1.1))
-    depth += cv2.GaussianBlur(cut, (0, 0), 2.5) * rng.uniform(-0.5, 1)  # The floor is rounded, one way or the other.
+    rounding = cv2.GaussianBlur(cut, (0, 0), 2.5)  # Of the floor, one way or the other.
+    depth = cv2.scaleAdd(rounding, rng.uniform(-0.5, 1), depth)
     across, down = cv2.Sobel(depth, -1, 1, 0, scale=0.25), cv2.Sobel(depth, -1, 0, 1, scale=0.25)
     # Raised relief is sunk relief lit from the other side.
     angle = rng.uniform(0, math.tau)
