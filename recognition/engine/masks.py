@@ -120,6 +120,7 @@ class Masker:
             if is_masked and patch.size:
                 zoom, (left, top, _, _) = SIDE / window.side, window.place_of(Box(x1, y1, x2, y2).moved(0.5, 0.5))
                 to_square = np.array([[zoom, 0, left - 0.5], [0, zoom, top - 0.5]])
-                patch = patch * cv2.warpAffine(mask, to_square, patch.shape[::-1], flags=cv2.WARP_INVERSE_MAP)
+                on_patch = cv2.warpAffine(mask, to_square, patch.shape[::-1], flags=cv2.WARP_INVERSE_MAP)
+                patch = patch * np.asarray(on_patch, np.uint8)
             found[index] = Isolated(patch, box.moved(-x1, -y1), is_masked)
         return [found[index] for index in range(len(boxes))]

@@ -39,7 +39,8 @@ def refined(mask: Bytes) -> Bytes:
     contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     filled = cv2.drawContours(np.zeros_like(mask), contours, -1, (1,), cv2.FILLED)
     _, objects, stats, _ = cv2.connectedComponentsWithStats(filled)
-    kept = filled * (stats[:, cv2.CC_STAT_AREA] >= SMALLEST_OBJECT)[objects]
+    is_large = stats[:, cv2.CC_STAT_AREA] >= SMALLEST_OBJECT
+    kept = np.asarray(filled * is_large[np.asarray(objects, np.intp)], np.uint8)
     return np.asarray(cv2.morphologyEx(kept, cv2.MORPH_CLOSE, SMOOTHING), np.uint8)
 
 

@@ -14,7 +14,7 @@ DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
 def loaded(
-    kind: Any, weights: str, types: Sequence[str], adapt: Callable[[Any], None] = id, **options: Any
+    kind: Any, weights: str, types: Sequence[str], adapt: Callable[[Any], None] | None = None, **options: Any
 ) -> nn.Module:
     """`kind` is the network's class, `types` are those that its config.json may name, and `adapt` changes that."""
     folder = folder_of(weights)
@@ -25,7 +25,8 @@ def loaded(
         if kind.config_class.get_config_dict(folder)[0].get("model_type") not in types:
             raise BadWeights(f"{weights} is not a {kind.__name__}: its config.json is missing, or names another type.")
         config = kind.config_class.from_pretrained(folder)
-        adapt(config)
+        if adapt:
+            adapt(config)
         network, report = kind.from_pretrained(
             folder, config=config, dtype=torch.float32, output_loading_info=True, **options
         )

@@ -18,17 +18,19 @@ from recognition.training.pretrained.resnet import IMAGENET_MEAN, IMAGENET_SPREA
 STRIDES = 4, 8, 16  # Of the encoder's three feature maps.
 
 
-class Encoder(nn.Module):
+class Half(nn.Module):
     def __init__(self, sam: nn.Module) -> None:
         super().__init__()
         self.sam = sam
 
+
+class Encoder(Half):
     def forward(self, grey: Tensor) -> list[Tensor]:
         mean, spread = (grey.new_tensor(values.tolist())[:, None, None] for values in (IMAGENET_MEAN, IMAGENET_SPREAD))
         return self.sam.get_image_embeddings(((grey - mean) / spread)[None])
 
 
-class Decoder(Encoder):
+class Decoder(Half):
     def forward(self, box: Tensor, fine: Tensor, middle: Tensor, coarse: Tensor) -> Tensor:
         """Of three candidates, the one that SAM2 expects to overlap the truth most."""
         found = self.sam(image_embeddings=[fine, middle, coarse], input_boxes=box[None, None])

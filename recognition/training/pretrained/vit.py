@@ -53,7 +53,12 @@ class Tuned(nn.Module):
         self.proxies = nn.Parameter(torch.randn(classes, SIZE) * 0.02)
 
     def forward(self, tokens: Tensor) -> Tensor:
-        return functional.normalize(self.head(self.blocks(tokens)[:, 0]).float())
+        *_, last, norm = self.blocks
+        tokens = self.blocks[:-2](tokens)
+        # After the last attention only the class token matters, which spares most of that block's work.
+        token = (tokens + last.attention(last.layernorm_before(tokens), None)[0])[:, 0]
+        token = token + last.mlp(last.layernorm_after(token))
+        return functional.normalize(self.head(norm(token)).float())
 
 
 class Cosine:
