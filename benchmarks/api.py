@@ -1,6 +1,5 @@
 """What the API's lists and its feed cost, on a small corpus and on one of de Buck's size."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -10,11 +9,11 @@ from pathlib import Path
 from statistics import median
 from uuid import uuid4
 
-import django
 from django.test import Client
 
 from benchmarks.exchange_corpus import TOKEN
 from benchmarks.figures import Figure, in_folder
+from benchmarks.installation import set_up
 
 INSTANT_MS = 300
 OF_PROJECT = (
@@ -81,7 +80,6 @@ def _time_requests() -> None:
 
 
 if __name__ == "__main__":
-    os.environ["DJANGO_SETTINGS_MODULE"] = "medu.settings"
-    django.setup()
+    set_up()
     _publish_and_reopen()
     _time_requests()

@@ -5,7 +5,6 @@ random. Boxes and predictions are made up, and one text in ten has outlines.
 """
 
 import json
-import os
 import random
 import sys
 from collections.abc import Iterator, Sequence
@@ -14,11 +13,10 @@ from itertools import count, islice, product
 from pathlib import Path
 from typing import Any
 
-import django
-from django.core.management import call_command
 from django.db import connection, models, transaction
 from django.utils import timezone
 
+from benchmarks.installation import set_up
 from mdc import jsesh
 from mdc.parser import parse
 from mdc.to_unicode import to_unicode
@@ -144,8 +142,6 @@ def fill(data: Path, total: int) -> None:
 
 
 if __name__ == "__main__":
-    os.environ["DJANGO_SETTINGS_MODULE"] = "medu.settings"
-    django.setup()
-    call_command("migrate", verbosity=0)
+    set_up()
     with transaction.atomic():
         fill(Path(sys.argv[1]), int(sys.argv[2]))

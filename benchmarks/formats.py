@@ -1,16 +1,12 @@
 """Whether real data fits: MdC that must round-trip, JSesh files, and citations that the models must hold."""
 
 import csv
-import os
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import django
-from django.core.management import call_command
-
 from benchmarks import jsesh_files, sign_lists
-from benchmarks.figures import Figure, in_folder
+from benchmarks.figures import Figure
+from benchmarks.installation import scratch_medu
 from mdc.from_unicode import from_unicode
 from mdc.parser import parse
 from mdc.to_unicode import to_unicode
@@ -44,10 +40,7 @@ def measure(data: Path) -> Iterator[Figure]:
     typefaces = [Typeface(path) for path in (data / "fonts").rglob("*.ttf")]
     lacking = [code for code in classes - set(Model().table.index) if any(face.has(code) for face in typefaces)]
     yield Figure("signs of the paper's 140 classes that a font has and the model lacks", len(lacking), at_most=0)
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ |= in_folder(folder) | {"DJANGO_SETTINGS_MODULE": "medu.settings"}
-        django.setup()
-        call_command("migrate", verbosity=0)
+    with scratch_medu():
         yield from _citations(_rows(data / "coffin-texts" / "witnesses.csv"), words)
 
 

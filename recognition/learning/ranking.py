@@ -23,7 +23,7 @@ from recognition.learning.embeddings import Records
 from recognition.learning.glyphs import OPEN
 from recognition.machine import Machine, machine_of
 from recognition.models import EmbeddedPage
-from transcription.actions.machine import Ranking, record_rankings
+from transcription.actions.rankings import Ranking, record_rankings
 from transcription.models import Glyph
 
 BATCH_SECONDS, BATCH_PAGES = 1.0, 200  # After which the results are stored, and other work gets a turn.
