@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,14 +13,19 @@ from rapidfuzz.distance import Levenshtein
 from benchmarks.figures import Figure
 from benchmarks.learning import without_sethe
 from benchmarks.learning.reviewer import Curves, Reviewer, readings, work
+from corpus.actions.catalogue import Citation
 from mdc.geometry import Box
 from mdc.tree import Kind, leaves
 from recognition.engine.contract import REPEATS
-from recognition.library.actions import choose_model
+from recognition.library.actions import choose_model, fine_tune
+from recognition.models import TrainedModel
 from recognition.training.labelled import UNREAD_SIGN, known_leaves
 from transcription import structure
+from transcription.actions.citing import Citing, cite
+from transcription.actions.glyphs import delete_glyph
 from transcription.actions.regions import draw_region
-from transcription.models import Transcription
+from transcription.actions.workflow import submit, verify
+from transcription.models import Glyph, Status, Transcription
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,9 @@ def sethe(data: Path, curves: Curves) -> Iterator[Figure]:
         [_read(reviewer, path) for path in sorted((data / "handcopies" / part).glob("sethe-*.json"))]
         for part in ("train", "test")
     )
-    yield from _lesson("Sethe", reviewer, train, [text for page in test for text in page], curves, share=0.02)
+    others = [text for page in test for text in page]
+    yield from _lesson("Sethe", reviewer, train, others, curves, share=0.02)
+    yield from _fine_tuning(reviewer, [text for page in train for text in page], others)
 
 
 def de_buck(data: Path, curves: Curves) -> Iterator[Figure]:
@@ -71,6 +79,22 @@ def _lesson(
     yield Figure(f"{name}: of those, misread after", misread(), at_most=max(before / 2, share * len(counted), count))
     yield Figure(f"{name}: whole sign error rate before", curve[0][1], "%")
     yield Figure(f"{name}: whole sign error rate after", curve[-1][1], "%")
+
+
+def _fine_tuning(reviewer: Reviewer, reviewed: Sequence[Text], others: Sequence[Text]) -> Iterator[Figure]:
+    for glyph in Glyph.objects.filter(pk__in=[pk for text in reviewed for pk in text.glyphs if pk not in text.boxed]):
+        delete_glyph(reviewer.act, glyph, seen_version=glyph.version)
+    for text in Transcription.objects.filter(project=reviewer.project, status=Status.IN_REVIEW).exclude(signs=""):
+        cite(reviewer.act, text.project_id, [Citing(text.pk, text.version, Citation("PT1", f"col. {text.pk}", "W"))])
+        for step in (submit, verify):
+            text.refresh_from_db()
+            step(reviewer.act, {text.pk: text.version})
+    started, pk = time.perf_counter(), fine_tune(reviewer.act, reviewer.project, "facsimile", "Sethe")
+    work()
+    yield Figure("Sethe: fine-tuning on the reviewed pages", time.perf_counter() - started, "s")
+    choose_model(reviewer.act, reviewer.project, "facsimile", TrainedModel.objects.get(pk=pk).address)
+    work()
+    yield Figure("Sethe: whole sign error rate with that model, on the same boxes", _error_rate(others), "%")
 
 
 def _read(reviewer: Reviewer, path: Path) -> list[Text]:

@@ -12,8 +12,9 @@ from corpus.history import Fields
 from corpus.importing import pixels_of
 from corpus.models import Page
 from recognition.engine.contract import Bytes
-from recognition.engine.folders import DETECTOR_FILE
+from recognition.engine.folders import ANY_SCRIPT, DETECTOR_FILE, SHIPPED
 from recognition.engine.model import Model
+from recognition.engine.nameless import Nameless
 from recognition.learning import pages
 from recognition.learning.glyphs import class_of
 from recognition.library.verified import verified
@@ -36,7 +37,9 @@ def tune(model: TrainedModel, base_address: str, report: Callable[[float], None]
         report(CUTTING * len(cut) / sum(map(len, parts)))
         cut[page] = list(_crops(model, page, machine))
     training, held_out = (_specimens([sign for page in part for sign in cut[page]]) for part in parts)
-    fine_tune(base, training, model.folder, lambda done: report(CUTTING + TRAINING * done))
+    # The model for other scripts is two networks joined. One of them is the shipped one, and that is trained.
+    start = Nameless(SHIPPED) if base.folder == ANY_SCRIPT else base
+    fine_tune(start, training, model.folder, lambda done: report(CUTTING + TRAINING * done))
     if (base.folder / DETECTOR_FILE).exists():
         shutil.copyfile(base.folder / DETECTOR_FILE, model.folder / DETECTOR_FILE)
     methods.note_source(model.folder, base.source)
