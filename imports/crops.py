@@ -4,14 +4,13 @@ from collections.abc import Mapping
 
 from django.db.models import OuterRef, Subquery
 
-from corpus import jobs
+from corpus import bulk, jobs
 from corpus.actions import editions
 from corpus.history import Act
 from corpus.models import Edition, Page, Project, Upload
 from corpus.models.jobs import Queue
 from corpus.references import VOLUMES
 from imports.pictures import Picture
-from imports.texts import bulk
 from imports.texts.lines import Line
 from transcription.actions import aligning
 from transcription.actions.regions import READ_REGION, REGION_FIELDS

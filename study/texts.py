@@ -1,23 +1,17 @@
 """Many transcriptions as trees at once, each leaf tied to its glyph."""
 
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import NamedTuple
 
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from mdc.parser import parse
-from mdc.tree import UNREAD_NOTE, Kind, Leaf, Mark, Text, map_leaves
+from mdc.tree import UNREAD_NOTE, Kind, Leaf, Text, map_leaves
 from transcription import structure
 from transcription.evidence import Reading
+from transcription.light_glyphs import LightGlyph, described
 from transcription.models import Glyph, Revision, Transcription
-
-
-class _Glyph(NamedTuple):
-    leaf: Leaf
 
 
 @dataclass
@@ -35,7 +29,7 @@ def working_trees(texts: Sequence[Transcription]) -> Trees:
     for pk, code, kind, reviewer, marks, modifiers, box in rows.values_list(
         "id", "code", "kind", "reviewed_by", *undecoded
     ):
-        glyphs[pk] = _Glyph(Leaf(code, *_described(kind, marks, modifiers), pk))
+        glyphs[pk] = LightGlyph(Leaf(code, *described(kind, marks, modifiers), pk))
         if box:
             trees.boxed.add(pk)
         if reviewer:
@@ -46,11 +40,6 @@ def working_trees(texts: Sequence[Transcription]) -> Trees:
         except KeyError:  # Somebody has deleted a glyph since the text's row was read.
             trees.by_text[text.pk] = parse(text.mdc)
     return trees
-
-
-@lru_cache(maxsize=1024)
-def _described(kind: str, marks: str, modifiers: str) -> tuple[Kind, frozenset[Mark], tuple[str, ...]]:
-    return Kind(kind), frozenset(map(Mark, json.loads(marks))), tuple(json.loads(modifiers))
 
 
 def add_revisions(trees: Trees, revisions: Iterable[Revision]) -> None:

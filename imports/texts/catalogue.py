@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, TypeVar
 
+from corpus import bulk
 from corpus.actions import catalogue
 from corpus.errors import Refusal
 from corpus.history import Act
 from corpus.models import Copy, Event, Project, Section, Spell, Witness
 from corpus.references import natural_key, parse_reference, reference_key, tidy
 from imports.report import Outcome, Report
-from imports.texts import bulk
 
 Entry = Spell | Section | Witness | Copy
 Named = TypeVar("Named", bound=Entry)

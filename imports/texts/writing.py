@@ -8,11 +8,11 @@ from typing import Any
 from django.db.models import F
 from django.utils import timezone
 
+from corpus import bulk
 from corpus.errors import Refusal
 from corpus.history import Act, Fields
 from corpus.models import Event
 from corpus.models.jobs import Queue
-from imports.texts import bulk
 from imports.texts.lines import Line
 from imports.texts.typed import GLYPH_COLUMNS
 from transcription.actions import aligning, comments, text

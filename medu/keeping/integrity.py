@@ -1,10 +1,9 @@
 """Checks that what is stored is whole. Each check yields what is wrong, and what to do about it."""
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.apps import apps
 from django.conf import settings
@@ -14,12 +13,11 @@ from django.db.models import F, Max
 
 from corpus import append_only
 from corpus.models import Event, Upload
-from mdc.tree import Kind, Leaf, Mark
 from mdc.writer import write
 from medu.keeping.tables import one_moment
 from recognition.engine.folders import TABLE_FILE
 from recognition.models import ModelChoice
-from transcription import structure
+from transcription import light_glyphs, structure
 from transcription.models import Glyph, Transcription
 
 RESTORE = "Restore the latest backup into a new data folder."
@@ -62,19 +60,10 @@ def history() -> Iterator[str]:
             yield f"Transcription {pk} is published with another's revision. {RESTORE}"
 
 
-class _Row(NamedTuple):
-    leaf: Leaf
-
-
 def _against_history(texts: list[tuple[int, Any, str]]) -> Iterator[str]:
     """A text must read as its glyphs do, and as the last event that changed it says."""
     span = texts[0][0], texts[-1][0]
-    glyphs: dict[int, dict[int, _Row]] = defaultdict(dict)
-    rows = Glyph.objects.filter(transcription__pk__range=span, is_deleted=False)
-    for text_id, pk, code, kind, marks, modifiers in rows.values_list(
-        "transcription", "pk", "code", "kind", "marks", "modifiers"
-    ):
-        glyphs[text_id][pk] = _Row(Leaf(code, Kind(kind), frozenset(map(Mark, marks)), tuple(modifiers), ref=pk))
+    glyphs = light_glyphs.by_transcription(Glyph.objects.filter(transcription__pk__range=span))
     wordings = Event.objects.filter(after__has_key="mdc", transcription_id__range=span).order_by()
     last = wordings.values("transcription_id").annotate(last=Max("id")).values("last")
     events = Event.objects.filter(pk__in=last).values_list("transcription_id", "after")

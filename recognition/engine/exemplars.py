@@ -33,10 +33,11 @@ class Exemplars:
     weights: Floats
     plausibility: Floats
 
-    def read(self, embeddings: Floats, unaided: Sequence[Odds], evidence: Floats) -> Iterator[Odds]:
+    def read(self, embeddings: Floats, unaided: Sequence[Odds], evidence: Floats, settled: float = 1) -> Iterator[Odds]:
         """The likeliest codes of each sign, best first, or none if no exemplar bears on it.
 
-        `evidence` is how far the model's word counts for each.
+        `evidence` is how far the model's word counts for each. There are none, too, if the exemplars only agree
+        with a reading that is already `settled`.
         """
         if not len(self.codes):
             yield from ({} for _ in unaided)
@@ -44,10 +45,11 @@ class Exemplars:
         for start in range(0, len(embeddings), CHUNK):
             part = slice(start, start + CHUNK)
             shares = self._shares(embeddings[part], evidence[part, None])
-            best = np.argsort(-shares, axis=1)[:, :TOP]
+            best = np.argpartition(-shares, range(min(TOP, shares.shape[1])), axis=1)[:, :TOP]
             rows = self._classes[0][best].tolist(), np.take_along_axis(shares, best, 1).tolist()
             for own, codes, lent, total in zip(unaided[part], *rows, shares.sum(axis=1).tolist(), strict=True):
-                if total < (NEGLIGIBLE if own else 1e-9):
+                dissent = total - lent[0] if own.get(codes[0], 0) > settled else total
+                if dissent < (NEGLIGIBLE if own else 1e-9):
                     yield {}
                     continue
                 mixed = {code: (1 - total) * probability for code, probability in own.items()}

@@ -17,7 +17,7 @@ THRESHOLDS = np.concatenate([np.linspace(0, 0.9, 19), 1 - np.geomspace(0.08, 1e-
 
 
 def report(finding: Finding, edition: int | None = None, version: str = "") -> Fields:
-    judged = verdicts(finding.project_id, LATEST, **({"region__page__edition": edition} if edition else {}))
+    judged = verdicts(finding.project_id, LATEST, edition)
     versions = Counter(verdict.version for verdict in judged)
     judged = [verdict for verdict in judged if version in ("", verdict.version)]
     if not judged:

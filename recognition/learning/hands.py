@@ -16,7 +16,7 @@ from recognition.engine.contract import Floats
 from recognition.engine.exemplars import ENOUGH, Exemplars, plausibility_of
 from recognition.engine.model import SignTable
 from recognition.learning.embeddings import Records
-from recognition.learning.glyphs import CONFIRMED, boxed, class_of
+from recognition.learning.glyphs import CONFIRMED, boxed_on, class_of
 from recognition.models import Exemplar, Learning
 
 BORROWED, BORROWED_WEIGHT = 8, 0.3  # A sign with fewer in its own hand is made up to so many from the project's others.
@@ -38,7 +38,7 @@ def follow_review(page: Page, records: Records, version: str, table: SignTable) 
     """Add the page's newly confirmed glyphs, and withdraw those that no longer stand. Within a transaction."""
     learning = learning_of(page.project_id, lock=True)
     vectors = dict(zip(records["id"].tolist(), records["embedding"], strict=True))
-    glyphs = boxed(page.project_id).filter(CONFIRMED, region__page=page, region__page__is_removed=False).order_by("id")
+    glyphs = boxed_on(page).filter(CONFIRMED, region__page__is_removed=False).order_by("id")
     rows = glyphs.values_list("pk", "kind", "code", "prediction__code")
     wanted = {(pk, class_of(kind, code), version, vectors[pk].tobytes()): code != str(read)
               for pk, kind, code, read in rows if pk in vectors}  # fmt: skip

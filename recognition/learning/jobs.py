@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 
 from corpus import jobs
 from corpus.models import Action, Event, Job
@@ -57,8 +57,7 @@ def learn(job: Job) -> jobs.Commit:
 
     def commit() -> None:
         batch.commit()
-        others.filter(pk__in=waiting, state=JobState.WAITING).delete()
-        others.filter(state=JobState.DONE).delete()
+        others.filter(Q(pk__in=waiting, state=JobState.WAITING) | Q(state=JobState.DONE)).only("pk").delete()
         if batch.behind().exists():
             # Other jobs go in the order of their pages, so this one would always come first.
             is_wanted = jobs.due(Queue.BULK).exclude(kind=LEARN).exists()

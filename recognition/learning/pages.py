@@ -11,14 +11,14 @@ from corpus.models import Page
 from recognition.engine import naming, results
 from recognition.learning import embeddings, hands
 from recognition.learning.embeddings import Look, Records
-from recognition.learning.glyphs import NAMED, Place, boxed
+from recognition.learning.glyphs import NAMED, Place, boxed_on
 from recognition.machine import FEW, Machine, quadrat_of
 from recognition.models import EmbeddedPage
 
 
 def places_on(page: Page, machine: Machine) -> dict[int, Place]:
     """By glyph. An Egyptian page's unnamed boxes are its editor's notes."""
-    glyphs = boxed(page.project_id).filter(*[NAMED] * machine.is_egyptian, region__page=page)
+    glyphs = boxed_on(page).filter(*[NAMED] * machine.is_egyptian)
     return {pk: machine.place(box or (), faces) for pk, box, faces in glyphs.values_list("pk", "box", "region__faces")}
 
 

@@ -26,8 +26,10 @@ def stored(glyph: "Glyph", version: str) -> Fields:
 
 
 def unaided(prediction: Fields) -> Fields:
+    if "unaided" not in prediction:
+        return prediction
     own = dict(prediction)
-    own.update(own.pop("unaided", {}))
+    own.update(own.pop("unaided"))
     return own
 
 

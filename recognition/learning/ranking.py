@@ -27,6 +27,7 @@ from transcription.actions.rankings import Ranking, record_rankings
 from transcription.models import Glyph
 
 BATCH_SECONDS, BATCH_PAGES = 1.0, 200  # After which the results are stored, and other work gets a turn.
+SETTLED = 1 - predictions.NOTICEABLE  # A confidence that agreement cannot noticeably raise.
 LOOK_ALIKE = 0.55  # The cosine from which a change of exemplar has a noticeable effect.
 
 
@@ -34,7 +35,9 @@ def read_again(
     exemplars: Exemplars, own: Sequence[Fields], vectors: Floats, evidence: Floats, sure_from: float
 ) -> Iterator[Fields]:
     """`own` are the model's predictions."""
-    odds = exemplars.read(vectors, [predictions.odds_of(prediction) for prediction in own], evidence)
+    odds = exemplars.read(
+        vectors, [predictions.odds_of(prediction) for prediction in own], evidence, max(sure_from, SETTLED)
+    )
     return (predictions.aided(prediction, mixed, sure_from) for prediction, mixed in zip(own, odds, strict=True))
 
 
@@ -85,7 +88,7 @@ class Round:
         turns = dict(locked.select_for_update().values_list("pk", "turn"))
         done = [(row, rankings) for row, rankings in self._done if turns.get(row.pk) == row.turn]
         if rankings := [ranking for _, own in done for ranking in own]:
-            record_rankings(Act(None), rankings)
+            record_rankings(Act(None), self.project.pk, rankings)
         locked.filter(pk__in=[row.pk for row, _ in done]).update(ranked_to=self._learning.serial, turn=F("turn") + 1)
 
     def _next(self, near_page: int) -> QuerySet[EmbeddedPage]:
@@ -115,6 +118,8 @@ class Round:
         again = read_again(exemplars, own, vectors, evidence_of(records["fit"])[at], sure_from)
         for (pk, transcription_id, old), new in zip(rows, again, strict=True):
             assert old is not None
+            if new is old:
+                continue
             is_other_kind = ("unaided" in old, old["model"]) != ("unaided" in new, new["model"])
             if is_other_kind or predictions.differ(old, new, sure_from):
                 yield Ranking(transcription_id, pk, old, new)

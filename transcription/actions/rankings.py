@@ -1,14 +1,15 @@
-"""The machine ranks many glyphs again at once, under the same rule as it reads them."""
+"""The machine ranks many glyphs again at once. As ever, it changes only unreviewed glyphs of unsubmitted texts."""
 
+import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from django.db.models import Manager, Q
-
+from corpus import bulk
 from corpus.history import Act, Fields, action
-from corpus.models import Event
-from transcription.editing import Edit
+from mdc.tree import sign_codes
+from mdc.writer import write
+from transcription import light_glyphs, structure
 from transcription.models import Glyph, Region, Status, Transcription
 
 
@@ -22,58 +23,49 @@ class Ranking(NamedTuple):
 
 
 @action
-def record_rankings(act: Act, rankings: Sequence[Ranking]) -> int:
-    """What exemplars have changed, as one event for each region. Versions are kept as in `record_names`."""
-    edits = Edit.many(act, {ranking.transcription_id for ranking in rankings})
-    edits = {pk: edit for pk, edit in edits.items() if edit.transcription.status in (Status.DRAFT, Status.IN_REVIEW)}
-    reworded = {r.transcription_id for r in rankings if r.seen["code"] != r.prediction["code"]}
-    wanted = Q(pk__in=[ranking.glyph_id for ranking in rankings]) | Q(transcription__in=reworded)
-    glyphs = Glyph.objects.filter(wanted, is_deleted=False).in_bulk()
-    changed: dict[tuple[int, int | None], list[Ranking]] = defaultdict(list)
-    for ranking in rankings:
-        glyph = glyphs.get(ranking.glyph_id)
-        is_open = glyph and glyph.transcription_id == ranking.transcription_id and glyph.reviewed_by_id is None
-        if glyph and is_open and glyph.transcription_id in edits and glyph.prediction == ranking.seen:
-            glyph.prediction, glyph.typicality = ranking.prediction, ranking.prediction["typicality"]
-            if ranking.seen["code"] != ranking.prediction["code"]:
-                glyph.kind, glyph.code = ranking.prediction["kind"], ranking.prediction["code"]
-            changed[glyph.transcription_id, glyph.region_id].append(ranking)
-    before = {pk: edit.transcription.mdc for pk, edit in edits.items()}
-    _reword([edits[pk] for pk in reworded & edits.keys()], glyphs)
-    saved = [glyphs[ranking.glyph_id] for own in changed.values() for ranking in own]
-    _save_all(saved, ["kind", "code", "prediction", "typicality"])
-    events = []
-    for (pk, region_id), own in changed.items():
-        transcription = edits[pk].transcription
-        sides: list[Fields] = [
-            {"glyphs": {r.glyph_id: _said(getattr(r, side)) for r in own}} for side in ("seen", "prediction")
-        ]
-        if transcription.mdc != before[pk]:
-            sides = [side | {"mdc": mdc} for side, mdc in zip(sides, (before[pk], transcription.mdc), strict=True)]
-        region = Region(pk=region_id, project_id=transcription.project_id, transcription_id=pk)
-        events.append(act.event("learn", region, *sides))
-    Event.objects.bulk_create(events)
-    return len(saved)
+def record_rankings(act: Act, project_id: int, rankings: Sequence[Ranking]) -> int:
+    """One event for each region. Versions are kept as in `machine.record_names`."""
+    by_region = _still_open(rankings)
+    changed = [ranking for own in by_region.values() for ranking in own]
+    renamed = [ranking for ranking in changed if ranking.seen["code"] != ranking.prediction["code"]]
+    predictions = ((r.glyph_id, json.dumps(r.prediction), r.prediction["typicality"]) for r in changed)
+    bulk.update(Glyph, ("prediction", "typicality"), predictions)
+    bulk.update(Glyph, ("kind", "code"), ((r.glyph_id, r.prediction["kind"], r.prediction["code"]) for r in renamed))
+    wordings, events = _reword({ranking.transcription_id for ranking in renamed}), []
+    for region_id, own in by_region.items():
+        old, new = wordings.get(own[0].transcription_id, ({}, {}))
+        before = old | {"glyphs": {ranking.glyph_id: _said(ranking.seen) for ranking in own}}
+        after = new | {"glyphs": {ranking.glyph_id: _said(ranking.prediction) for ranking in own}}
+        events.append((region_id, own[0].transcription_id, before, after))
+    bulk.record(act, project_id, "learn", Region, events)
+    return len(changed)
+
+
+def _still_open(rankings: Sequence[Ranking]) -> dict[int, list[Ranking]]:
+    """By region, once their texts are locked, in the order in which every action locks them."""
+    texts = Transcription.objects.filter(pk__in={ranking.transcription_id for ranking in rankings}).order_by("pk")
+    statuses = dict(texts.select_for_update(no_key=True).values_list("pk", "status"))
+    by_glyph, by_region = {ranking.glyph_id: ranking for ranking in rankings}, defaultdict(list)
+    glyphs = Glyph.objects.filter(pk__in=list(by_glyph), is_deleted=False, reviewed_by=None).order_by("pk")
+    for pk, text_id, region_id, prediction in glyphs.values_list("pk", "transcription", "region", "prediction"):
+        is_as_seen = (text_id, prediction) == (by_glyph[pk].transcription_id, by_glyph[pk].seen)
+        if is_as_seen and statuses[text_id] in (Status.DRAFT, Status.IN_REVIEW):
+            by_region[region_id].append(by_glyph[pk])
+    return by_region
 
 
 def _said(prediction: Fields) -> Fields:
     return {name: prediction[name] for name in ("kind", "code", "confidence", "model")}
 
 
-def _reword(edits: list[Edit], glyphs: Mapping[int, Glyph]) -> None:
-    own: dict[int, dict[int, Glyph]] = defaultdict(dict)
-    for pk, glyph in glyphs.items():
-        own[glyph.transcription_id][pk] = glyph
-    for edit in edits:
-        edit.glyphs, transcription = own[edit.transcription.pk], edit.transcription
-        caches = edit.caches()
-        transcription.version += caches["mdc"] != transcription.mdc
-        transcription.mdc, transcription.signs = caches["mdc"], caches["signs"]
-    _save_all([edit.transcription for edit in edits], ["mdc", "signs", "version"])
-
-
-def _save_all(rows: list[Glyph] | list[Transcription], fields: list[str]) -> None:
-    """As an upsert, which is several times quicker than `bulk_update`."""
-    if rows:
-        manager: Manager[Any] = type(rows[0]).objects
-        manager.bulk_create(rows, 500, update_conflicts=True, update_fields=fields, unique_fields=["id"])
+def _reword(ids: set[int]) -> dict[int, tuple[Fields, Fields]]:
+    """Bring the texts' caches up to date. Returns the wording before and after, of those that now read otherwise."""
+    glyphs, rows, wordings = light_glyphs.by_transcription(Glyph.objects.filter(transcription__in=ids)), [], {}
+    texts = Transcription.objects.filter(pk__in=ids)
+    for pk, tree, old, version in texts.values_list("pk", "structure", "mdc", "version"):
+        text = structure.load(tree, glyphs[pk])
+        if (mdc := write(text)) != old:
+            rows.append((pk, mdc, "-".join(sign_codes(text)), version + 1))
+            wordings[pk] = {"mdc": old}, {"mdc": mdc}
+    bulk.update(Transcription, ("mdc", "signs", "version"), rows)
+    return wordings
