@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -54,10 +55,22 @@ def without_priors(codes: Sequence[str], prototypes: Floats) -> SignTable:
     return SignTable(np.array(codes), prototypes[None], even[0], even, np.array(1, np.float32))
 
 
+def of_exemplars(model: Model, pages: Iterable[TrainingPage]) -> SignTable:
+    """Each sign is a prototype, drawn half way to its class's mean so that a wrong label does less harm."""
+    found = defaultdict(list)
+    for label, embedding in embedded(model, pages):
+        found[label.code].append(embedding)
+    prototypes = _by_rank({code: list(unit(np.array(own) + unit(np.mean(own, axis=0)))) for code, own in found.items()})
+    return replace(without_priors(list(found), prototypes[0]), prototypes=prototypes)
+
+
+def _by_rank(prototypes: dict[str, list[Floats]]) -> Floats:
+    ranks = max(map(len, prototypes.values()))
+    return np.array([[own[rank if rank < len(own) else 0] for own in prototypes.values()] for rank in range(ranks)])
+
+
 def sign_table(prototypes: dict[str, list[Floats]], texts: Sequence[Source], sharpness: float) -> SignTable:
     codes = list(prototypes)
-    ranks = max(map(len, prototypes.values()))
-    stacked = np.array([[own[rank if rank < len(own) else 0] for own in prototypes.values()] for rank in range(ranks)])
     index = {code: number for number, code in enumerate(codes)}
     pairs = np.zeros((len(codes), len(codes)))
     for source in texts:
@@ -74,7 +87,7 @@ def sign_table(prototypes: dict[str, list[Floats]], texts: Sequence[Source], sha
         frequencies[index[code]] = UNSEEN_FREQUENCY * 10
     return SignTable(
         np.array(codes),
-        stacked,
+        _by_rank(prototypes),
         np.log(frequencies).astype(np.float32),
         affinities.round(1).astype(np.float32),
         np.array(sharpness, np.float32),

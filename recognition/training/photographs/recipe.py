@@ -5,8 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
 from recognition.engine.contract import JUNK, REPEATS, Floats, Source
 from recognition.engine.folders import DETECTOR_FILE, EMBEDDER_FILE, TABLE_FILE
 from recognition.engine.model import Model
@@ -98,9 +96,7 @@ def train_on_crops(recipe: Recipe, training: list[TrainingPage], validation: lis
     mason = Mason(sign_fonts(recipe.data), [], [texts.Source(1, [[code] for code in classes])], {}, only=classes)
     _embedder(recipe, recipe.start(mason, training), classes, CROPS_STEPS, CROPS)
     model = Model(recipe.output)
-    centroids = table.centroids(model, training)
-    signs = table.without_priors(classes, np.stack([centroids[code, ""] for code in classes]))
-    calibrated(signs, model, validation).save(recipe.output / TABLE_FILE)
+    calibrated(table.of_exemplars(model, training), model, validation).save(recipe.output / TABLE_FILE)
 
 
 def _embedder(recipe: Recipe, pool: Pool, classes: list[str], steps: int, regime: Regime) -> Floats:
