@@ -36,6 +36,7 @@ def small_sam(folder):
 
     widths = [8, 16, 32, 64]
     backbone = {
+        "model_type": "sam2_hiera_det_model",
         "hidden_size": 8,
         "embed_dim_per_stage": widths,
         "blocks_per_stage": [1] * 4,

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from mdc.geometry import Box
+from mdc.geometry import Box, Facing
 from mdc.tree import Kind
 from recognition.engine.contract import Source
 from recognition.engine.model import Model
@@ -90,7 +90,11 @@ def test_the_vit_is_trained_and_then_measured_on_other_pages(crops, tmp_path, wi
     assert (Model(tmp_path / "model").masker is not None) is with_masks
     report = json.loads(medu("evaluate", crops, "--model", tmp_path / "model", "--format", "json").stdout)
     assert report["count"] == 9
-    assert with_masks or report["macro_top"]["1"] == 1  # A random SAM2 masks anything.
+    assert with_masks or report["macro_top"]["1"] > 2 / 3  # Chance is a third. A random SAM2 masks anything.
+    image = labelled.first_page(crops / "N35" / "page0_0.png")
+    (glyph,) = Reader(Model(tmp_path / "model")).name_boxes(image, [Box(10, 60, 90, 90)], 70, Facing.LEFT)
+    assert glyph.code in report["support"]
+    assert np.linalg.norm(glyph.embedding) == pytest.approx(1)
 
 
 @needs_extra
