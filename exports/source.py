@@ -16,7 +16,7 @@ from mdc.sign_list import SignList
 from mdc.to_unicode import to_unicode
 from mdc.tree import Kind, Leaf, leaves
 from transcription.evidence import Area, Reading, Traces, traces_of
-from transcription.models import Evidence, Glyph, Status
+from transcription.models import Evidence, Status
 from transcription.rows import Row
 
 BATCH = 100  # Texts whose glyphs are in memory at once.
@@ -103,30 +103,13 @@ class Source:
 def _verified(rows: list[Row]) -> dict[int, Traces]:
     """The regions and glyphs that were verified, whatever has happened to their rows since."""
     owners = {row["evidence"]: row["id"] for row in rows if row["evidence"]}
-    traces = {
+    return {
         owners[pk]: Traces([Area(*region) for region in regions], [Reading(*glyph) for glyph in glyphs])
         for pk, regions, glyphs in Evidence.objects.filter(pk__in=owners).values_list("pk", "regions", "glyphs")
     }
-    _add_later_outlines(traces)
-    return traces
 
 
 def _unplaced(row: Row) -> Traces:
     """For a revision that has its wording alone."""
     written = (leaf for leaf in leaves(parse(row["mdc"])) if leaf.kind is not Kind.SPACE)
     return Traces([], [Reading(None, leaf.kind.value, leaf.code, sorted(leaf.marks)) for leaf in written])
-
-
-def _add_later_outlines(traces: Mapping[int, Traces]) -> None:
-    """The machine can outline a sign after it was verified. In a reopened text, an outline may be unverified work."""
-    lacking = [pk for pk, (_, glyphs) in traces.items() if any(glyph.box and not glyph.outline for glyph in glyphs)]
-    outlined = Glyph.objects.filter(
-        transcription__in=lacking, transcription__status=Status.VERIFIED, outline__isnull=False
-    )
-    later = {pk: (box, outline) for pk, box, outline in outlined.values_list("pk", "box", "outline")}
-    for pk in lacking if later else ():
-        glyphs = traces[pk].glyphs
-        for index, glyph in enumerate(glyphs):
-            box, outline = later.get(glyph.id or 0, (None, None))
-            if outline and box == glyph.box and not glyph.outline:
-                glyphs[index] = glyph._replace(outline=outline)

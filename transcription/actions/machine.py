@@ -1,11 +1,13 @@
 """What the machine may write: only unreviewed glyphs of transcriptions that have not been submitted."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from django.db.models import Q
 
+from corpus import bulk
 from corpus.history import Act, Fields, action
 from corpus.models import Page
 from mdc.geometry import Box, Facing, Layout
@@ -102,25 +104,29 @@ def _drop(edit: Edit, glyphs: list[Glyph]) -> None:
 
 
 def _stored(edit: Edit, region: Region, reading: Reading, quadrats: Text) -> Text:
-    """Some of the reading's quadrats, with new glyphs for their leaves."""
-    glyphs = {
-        leaf.ref: Glyph(
-            project_id=region.project_id, transcription_id=region.transcription_id, region=region,
-            box=reading.boxes[leaf.ref].rounded(), prediction=reading.predictions[leaf.ref],
-            first_prediction=reading.predictions[leaf.ref], typicality=reading.predictions[leaf.ref]["typicality"],
-            **leaf_fields(leaf),
+    """Some of the reading's quadrats, with new glyphs for their leaves. On SQLite every writer waits for this."""
+    read = {leaf.ref: leaf for leaf in leaves(quadrats) if leaf.ref is not None}
+    if not read:
+        return quadrats
+    ids, rows = dict(zip(read, bulk.new_ids(Glyph, len(read)), strict=True)), []
+    place = {"project_id": region.project_id, "transcription_id": region.transcription_id, "region_id": region.pk}
+    for ref, pk in ids.items():
+        glyph = edit.glyphs[pk] = Glyph(pk, box=reading.boxes[ref].rounded(), **place, **leaf_fields(read[ref]))
+        box, marks, modifiers, said = map(
+            json.dumps, (glyph.box, glyph.marks, glyph.modifiers, reading.predictions[ref])
         )
-        for leaf in leaves(quadrats)
-        if leaf.ref is not None
-    }  # fmt: skip
-    edit.add(list(glyphs.values()))
-    return map_leaves(quadrats, lambda leaf: replace(leaf, ref=glyphs[leaf.ref or 0].pk))
+        rows.append(
+            (pk, glyph.kind, glyph.code, box, marks, modifiers, said, said, reading.predictions[ref]["typicality"])
+        )
+    names = ("id", "kind", "code", "box", "marks", "modifiers", "prediction", "first_prediction", "typicality")
+    bulk.insert(Glyph(**place), names, rows)
+    return map_leaves(quadrats, lambda leaf: replace(leaf, ref=ids[leaf.ref or 0]))
 
 
 def _add_at_ends(edit: Edit, region: Region, reading: Reading) -> None:
     """Add the quadrats that the region has gained at either end. What a person has deleted stays deleted."""
-    known = region.glyphs.filter(Q(is_deleted=False) | Q(reviewed_by__isnull=False))
-    taken = [Box(*box) for box in known.values_list("box", flat=True) if box]
+    known = list(region.glyphs.filter(Q(is_deleted=False) | Q(reviewed_by__isnull=False)).values_list("box", flat=True))
+    taken = [Box(*box) for box in known if box]
     if known and not taken:
         return  # The text was typed, so nothing tells which signs it already has.
 

@@ -52,14 +52,6 @@ def test_a_gloss_keeps_the_signs_that_were_verified(export, editor, text, verify
     assert (record["transliteration"], record["glyphs"][0]["code"]) == ("jw", "M17")
 
 
-def test_an_outline_traced_later_counts_until_the_text_is_reopened(export, editor, text, verify):
-    moved = verify(text)["glyphs"][1]
-    Glyph.objects.update(outline=OUTLINE)
-    assert [glyph["outline"] for glyph in records(export("jsonl"))[0]["glyphs"]] == [OUTLINE] * 5
-    editor.post(f"glyphs/{moved['id']}/box", version=moved["version"], box=[3, 21, 33, 39])
-    assert [glyph["outline"] for glyph in records(export("jsonl"))[0]["glyphs"]] == [None] * 5
-
-
 def test_nothing_of_another_project_goes_out(viewer, tiles, text, verify):
     other = people.create_project(Act(viewer.user), "Coffins")
     verify(text)
