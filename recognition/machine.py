@@ -1,5 +1,6 @@
 """The engine as one project uses it. Only workers import this."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -91,6 +92,7 @@ def _last_pixels(page: Page, _content: Path) -> Pixels:
 @lru_cache(maxsize=6)
 def _reader(folder: Path, kind: type[Model]) -> Reader:
     cv2.setNumThreads(1)  # Workers run side by side, one to a core.
+    gc.freeze()  # Or each full collection, of which a page causes several, would walk all the libraries' objects.
     return Reader(kind(folder))
 
 

@@ -1,13 +1,14 @@
 """Reads unreviewed glyphs again from their stored embeddings, a few pages at a time."""
 
+import json
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from django.db.models import Case, F, Q, QuerySet, When
-from django.db.models.functions import Abs
+from django.db.models import Case, F, Q, QuerySet, TextField, When
+from django.db.models.functions import Abs, Cast
 from numpy.typing import NDArray
 
 from corpus import jobs
@@ -107,17 +108,20 @@ class Round:
 
     def _rankings(self, row: EmbeddedPage, records: Records, chosen: NDArray[np.bool]) -> Iterator[Ranking]:
         glyphs = Glyph.objects.filter(OPEN, pk__in=records["id"][chosen].tolist(), prediction__isnull=False)
-        glyphs = glyphs.exclude(prediction__has_key="disputed")  # Another tool read it otherwise: a person decides.
-        rows = list(glyphs.order_by("pk").values_list("pk", "transcription_id", "prediction"))
+        written = list(glyphs.order_by("pk").values_list("pk", "transcription_id", Cast("prediction", TextField())))
+        decoded = json.loads(f"[{','.join(text for _, _, text in written)}]")  # Twice as quick as one by one.
+        # Where another tool read a sign otherwise, a person decides.
+        rows = [
+            (pk, text_id, old) for (pk, text_id, _), old in zip(written, decoded, strict=True) if "disputed" not in old
+        ]
         if not rows:
             return
         at = np.searchsorted(records["id"], [pk for pk, _, _ in rows])
         vectors, sure_from = embeddings.vectors_of(records[at]), self.project.sure_from
-        own = _by_this_model([predictions.unaided(old or {}) for _, _, old in rows], vectors, self._machine(row))
+        own = _by_this_model([predictions.unaided(old) for _, _, old in rows], vectors, self._machine(row))
         exemplars = hands.exemplars_for(row.page, row.version, self._learning)
         again = read_again(exemplars, own, vectors, evidence_of(records["fit"])[at], sure_from)
         for (pk, transcription_id, old), new in zip(rows, again, strict=True):
-            assert old is not None
             if new is old:
                 continue
             is_other_kind = ("unaided" in old, old["model"]) != ("unaided" in new, new["model"])
