@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from importlib import import_module
 from pathlib import Path
 
 import cv2
@@ -18,6 +19,8 @@ from mdc.tree import Kind
 from recognition.engine.reader import Reader
 from scans.files import open_document
 
+servers = import_module("tests.servers")  # Tests have no annotations.
+
 ROUNDS = 7
 FOLIO = (7_800, 10_500)  # Pixels at 600 dpi.
 
@@ -29,10 +32,18 @@ def measure(data: Path) -> Iterator[Figure]:
     runs = [_seconds(lambda: subprocess.run(small, check=True, capture_output=True)) for _ in range(ROUNDS)]
     yield Figure("medu read on a small image, start-up included", statistics.median(runs), "s", at_most=1.5)
     yield Figure("medu read on a 600-dpi colour folio, peak memory", _folio_megabytes(plate), "MB", at_most=1000)
-    (one, one_reading), (two, two_reading) = (_pages_a_second(plate, readers) for readers in (1, 2))
-    yield Figure("upload to drafts, one reader", one, "pages/s")
-    yield Figure("two readers over one, upload to drafts", two / one, "times", at_least=1.7)
-    yield Figure("two readers over one, reading alone", two_reading / one_reading, "times", at_least=1.7)
+    yield from _two_readers("SQLite", plate, dict)
+    with servers.postgresql() as port, servers.redis("--save", "") as redis:
+        yield from _two_readers(
+            "PostgreSQL", plate, lambda: {"DATABASE_URL": servers.new_database(port), "REDIS_URL": redis}
+        )
+
+
+def _two_readers(name: str, plate: Path, variables: Callable[[], dict[str, str]]) -> Iterator[Figure]:
+    (one, one_reading), (two, two_reading) = (_pages_a_second(plate, readers, variables()) for readers in (1, 2))
+    yield Figure(f"{name}: upload to drafts, one reader", one, "pages/s")
+    yield Figure(f"{name}: two readers over one, upload to drafts", two / one, "times", at_least=1.7)
+    yield Figure(f"{name}: two readers over one, reading alone", two_reading / one_reading, "times", at_least=1.7)
 
 
 def _seconds(work: Callable[[], object]) -> float:
@@ -78,8 +89,8 @@ def _folio_megabytes(plate: Path) -> float:
     return int(peak) / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
-def _pages_a_second(plate: Path, readers: int) -> list[float]:
+def _pages_a_second(plate: Path, readers: int, variables: dict[str, str]) -> list[float]:
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "benchmarks.throughput", str(plate), str(readers)]
-        printed = subprocess.check_output(command, env=in_folder(folder), cwd=Path(__file__).parents[1])
+        printed = subprocess.check_output(command, env=in_folder(folder) | variables, cwd=Path(__file__).parents[1])
     return [float(rate) for rate in printed.split()]
