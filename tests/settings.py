@@ -6,8 +6,9 @@ import shutil
 import tempfile
 
 ON_POSTGRESQL = os.environ.get("MEDU_TEST_DATABASE") == "postgresql"
-for name in [name for name in os.environ if name.startswith("MEDU_") or name in ("DATABASE_URL", "REDIS_URL")]:
-    del os.environ[name]
+for name in os.environ.keys() - {"MEDU_TEST_DATABASE"}:  # pytest's other processes need that one.
+    if name.startswith("MEDU_") or name in ("DATABASE_URL", "REDIS_URL"):
+        del os.environ[name]
 os.environ["MEDU_DATA_DIR"] = tempfile.mkdtemp(prefix="medu-tests-")
 atexit.register(shutil.rmtree, os.environ["MEDU_DATA_DIR"], ignore_errors=True)
 

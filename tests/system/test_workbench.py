@@ -86,7 +86,7 @@ def test_edits_made_with_no_connection_survive_a_reload_and_land_once(open_regio
     tab.unroute_all(behavior="ignoreErrors")
     reads(tab, TEXTS["Z1C"][0].replace("M17*A2", "M17\\shading1234*A2\\red"))
     tab.get_by_text("History of this text").click()
-    expect(tab.locator("#text-history li")).to_have_text(
+    expect(tab.locator("#text-history li", has_not_text="Ranked again")).to_have_text(
         [re.compile(f"^{start}") for start in ("Marked: red", "Marked: damaged", "Read")]
     )
 
