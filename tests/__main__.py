@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-SIDE_BY_SIDE = "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"
+SIDE_BY_SIDE = "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"
 
 statuses = {
     subprocess.call(

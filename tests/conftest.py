@@ -10,9 +10,13 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+LONGEST = "test_concurrency", "test_workbench", "test_keeping", "test_learning", "test_team", "test_installing"
+
+
 def pytest_collection_modifyitems(items):
     if ON_POSTGRESQL:
         items[:] = [item for item in items if {"db", "transactional_db"} & set(item.fixturenames)]
+    items.sort(key=lambda item: item.path.stem not in LONGEST)  # So that no process is left alone with one at the end.
 
 
 @pytest.fixture(scope="session")
