@@ -1,6 +1,7 @@
 """A trained model: a folder of ONNX networks and a table of signs. None of it can run code."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, partial
 from pathlib import Path
@@ -32,6 +33,12 @@ class SignTable:
     def load(cls, path: Path) -> "SignTable":
         with np.load(path, allow_pickle=False) as arrays:
             return cls(arrays["codes"], *(arrays[field.name].astype(np.float32) for field in fields(cls)[1:]))
+
+    @classmethod
+    def without_priors(cls, codes: Sequence[str], prototypes: Floats, sharpness: float = 1) -> "SignTable":
+        """One prototype for each class, and no sign or pair likelier than another."""
+        even = np.zeros((len(codes),) * 2, np.float32)
+        return cls(np.array(codes), prototypes[None], even[0], even, np.array(sharpness, np.float32))
 
     def save(self, path: Path) -> None:
         numbers = {field.name: np.asarray(getattr(self, field.name), np.float16) for field in fields(self)[1:]}

@@ -10,10 +10,7 @@ from recognition.engine.model import Model, SignTable
 
 
 def blank_table(size: int) -> SignTable:
-    nothing = np.zeros((1, 1), np.float32)
-    return SignTable(
-        np.array([UNREAD_NOTE]), np.zeros((1, 1, size), np.float32), nothing[0], nothing, nothing[0, 0] + 1
-    )
+    return SignTable.without_priors([UNREAD_NOTE], np.zeros((1, size), np.float32))
 
 
 class Nameless(Model):

@@ -101,13 +101,15 @@ def _published(method: str, training: list[TrainingPage], validation: list[Train
         }[method]
         network, prototypes = tune(seen, unseen, Random(run.seed), run.steps(steps), run.output / f"{method}.pt")
     export(network, torch.zeros(2, 1, *seen.images.shape[1:]), (0,), run.output / EMBEDDER_FILE)
-    return table.without_priors(seen.codes, prototypes)
+    return SignTable.without_priors(seen.codes, prototypes)
 
 
 def _vit(training: list[TrainingPage], _validation: list[TrainingPage], run: Run) -> SignTable:
     from recognition.training.pretrained import vit  # Only the extra `surfaces` has what it needs.
 
-    return table.without_priors(*vit.train(training, run.output, seed=run.seed, effort=run.effort, choice=run.choice))
+    return SignTable.without_priors(
+        *vit.train(training, run.output, seed=run.seed, effort=run.effort, choice=run.choice)
+    )
 
 
 # Each writes its embedder into the run's folder, and returns its table.

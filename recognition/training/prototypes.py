@@ -14,9 +14,7 @@ FIRST_SHARPNESS = 20  # For a table that had no classes to be calibrated on.
 
 def with_prototypes(known: SignTable, learnt: Mapping[str, Floats]) -> SignTable:
     if UNREAD_NOTE in known.index:
-        even = np.zeros((len(learnt),) * 2, np.float32)
-        prototypes = np.stack(list(learnt.values()))[None]
-        return SignTable(np.array(list(learnt)), prototypes, even[0], even, np.array(FIRST_SHARPNESS, np.float32))
+        return SignTable.without_priors(list(learnt), np.stack(list(learnt.values())), FIRST_SHARPNESS)
     new = sorted(learnt.keys() - known.index.keys())
     codes = [*known.index, *new]
     prototypes = np.pad(known.prototypes, [(0, 1), (0, len(new)), (0, 0)], mode="edge")

@@ -49,19 +49,13 @@ def unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32)
 
 
-def without_priors(codes: Sequence[str], prototypes: Floats) -> SignTable:
-    """One prototype for each class, and no sign or pair likelier than another."""
-    even = np.zeros((len(codes),) * 2, np.float32)
-    return SignTable(np.array(codes), prototypes[None], even[0], even, np.array(1, np.float32))
-
-
 def of_exemplars(model: Model, pages: Iterable[TrainingPage]) -> SignTable:
     """Each sign is a prototype, drawn half way to its class's mean so that a wrong label does less harm."""
     found = defaultdict(list)
     for label, embedding in embedded(model, pages):
         found[label.code].append(embedding)
     prototypes = _by_rank({code: list(unit(np.array(own) + unit(np.mean(own, axis=0)))) for code, own in found.items()})
-    return replace(without_priors(list(found), prototypes[0]), prototypes=prototypes)
+    return replace(SignTable.without_priors(list(found), prototypes[0]), prototypes=prototypes)
 
 
 def _by_rank(prototypes: dict[str, list[Floats]]) -> Floats:
