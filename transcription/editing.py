@@ -23,17 +23,9 @@ GLYPH_FIELDS = ("region_id", "box", "kind", "code", "marks", "modifiers", "revie
 class Edit:
     """Within an action. A role of None is for the machine, and for a caller that has checked the role itself."""
 
-    def __init__(
-        self,
-        act: Act,
-        transcription_id: int,
-        role: Role | None,
-        seen_version: int | None = None,
-        *,
-        locked: Transcription | None = None,
-    ) -> None:
+    def __init__(self, act: Act, transcription_id: int, role: Role | None, seen_version: int | None = None) -> None:
         self.act = act
-        self.transcription = locked or Transcription.objects.select_for_update(no_key=True).get(pk=transcription_id)
+        self.transcription = Transcription.objects.select_for_update(no_key=True).get(pk=transcription_id)
         if role is None:
             return
         require(act.by, self.transcription.project_id, role)
@@ -41,12 +33,6 @@ class Edit:
             raise self.stale("Somebody has removed this text, or joined it to another.")
         if seen_version not in (None, self.transcription.version):
             raise self.stale("This text has changed since you saw it.")
-
-    @classmethod
-    def many(cls, act: Act, transcription_ids: Iterable[int]) -> dict[int, "Edit"]:
-        """For the machine: locked in one query, in the usual order."""
-        rows = Transcription.objects.filter(pk__in=transcription_ids).order_by("pk").select_for_update(no_key=True)
-        return {row.pk: cls(act, row.pk, None, locked=row) for row in rows}
 
     def stale(self, message: str) -> Stale:
         return Stale(message, transcription=self.transcription.pk)

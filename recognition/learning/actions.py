@@ -13,7 +13,7 @@ def fix_look_alikes(act: Act, glyph: Glyph, code: str, others: list[int]) -> int
     """Give them the glyph's reading. Any that somebody has seen to meanwhile is passed over."""
     require(act.by, glyph.project_id, Role.EDITOR)
     texts = boxed(glyph.project_id).filter(OPEN, pk__in=others).values_list("transcription", flat=True)
-    edits = Edit.many(act, {glyph.transcription_id, *texts})
+    edits = {pk: Edit(act, pk, None) for pk in sorted({glyph.transcription_id, *texts})}
     model = edits[glyph.transcription_id].glyph(glyph.pk)
     if model.code != code:
         raise edits[glyph.transcription_id].stale(f"This sign now reads {model.code}, not {code}.")
