@@ -3,25 +3,26 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from threading import Event, Thread
 from time import monotonic
 from typing import Any
 
 from celery import current_app
+from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from corpus.models import Job, Page, Upload
 from corpus.models.jobs import UNFINISHED, JobState, Queue
+from corpus.outages import outage_of
 
 log = logging.getLogger(__name__)
 
 TASK_NAME = "medu.work"
-LEASE = timedelta(seconds=30)
-RETRY_AFTER = timedelta(seconds=5)
 MAX_ATTEMPTS = 3
+ENOUGH_MESSAGES = 16  # Waiting in one queue. Each wakes one process, which then works until nothing is due.
 
 Commit = Callable[[], object]
 # A handler does its slow work with no transaction open, and returns the function that stores the result.
@@ -62,7 +63,9 @@ def enqueue(
 
 
 def wake(queue: str) -> None:
-    current_app.send_task(TASK_NAME, [queue], queue=queue, retry=False, ignore_result=True)
+    with current_app.producer_or_acquire() as producer:
+        if producer.channel.queue_declare(queue).message_count < ENOUGH_MESSAGES:
+            current_app.send_task(TASK_NAME, [queue], queue=queue, producer=producer, retry=False, ignore_result=True)
 
 
 def sweep() -> None:
@@ -88,6 +91,10 @@ def report(job: Job, progress: float) -> None:
         raise JobFailed("It was cancelled.")
 
 
+def _end_of_lease() -> datetime:
+    return timezone.now() + settings.JOB_LEASE
+
+
 def _due() -> QuerySet[Job]:
     return Job.objects.filter(state__in=UNFINISHED, due_at__lte=timezone.now())
 
@@ -104,7 +111,7 @@ def claim(queue: str, **only: str) -> Job | None:
         if job.attempt >= MAX_ATTEMPTS:
             error = job.error or f"The worker stopped {job.attempt} times while on this, perhaps for lack of memory."
             unclaimed.update(state=JobState.FAILED, error=error)
-        elif unclaimed.update(state=JobState.RUNNING, attempt=job.attempt + 1, due_at=timezone.now() + LEASE):
+        elif unclaimed.update(state=JobState.RUNNING, attempt=job.attempt + 1, due_at=_end_of_lease(), error=""):
             job.attempt += 1
             return job
     return None
@@ -115,17 +122,27 @@ def run(job: Job) -> None:
     try:
         with _lease_renewed(job):
             commit = _handlers[job.kind](job)
+        worked = monotonic()
         with transaction.atomic():
-            if _held(job).update(state=JobState.DONE, error=""):
+            if _held(job).update(state=JobState.DONE):
                 commit()
-        log.info("Job %s is done", job, extra=facts | {"seconds": round(monotonic() - started, 3)})
+        seconds = {"seconds": round(monotonic() - started, 3), "storing_seconds": round(monotonic() - worked, 3)}
+        log.info("Job %s is done", job, extra=facts | seconds)
     except JobFailed as failure:
         log.info("Job %s failed: %s", job, failure, extra=facts)
         _held(job).update(state=JobState.FAILED, due_at=timezone.now(), error=str(failure))
     except Exception as error:
-        log.exception("Attempt %d at job %s failed", job.attempt, job, extra=facts)
-        message = f"Medu met an error ({type(error).__name__}). The worker's log has the details."
-        _held(job).update(state=JobState.WAITING, due_at=timezone.now() + RETRY_AFTER, error=message)
+        if outage := outage_of(error):  # It is no fault of the job's, which keeps its attempt and waits.
+            log.warning("Job %s has to wait: %s", job, error, extra=facts)
+            _put_off(job, job.attempt - 1, str(outage))
+        else:
+            log.exception("Attempt %d at job %s failed", job.attempt, job, extra=facts)
+            _put_off(job, job.attempt, f"Medu met an error ({type(error).__name__}). The worker's log has the details.")
+
+
+def _put_off(job: Job, attempt: int, why: str) -> None:
+    later = timezone.now() + settings.JOB_LEASE / 6
+    _held(job).update(state=JobState.WAITING, attempt=attempt, due_at=later, error=why)
 
 
 @contextmanager
@@ -133,9 +150,9 @@ def _lease_renewed(job: Job) -> Iterator[None]:
     finished = Event()
 
     def renew() -> None:
-        while not finished.wait(LEASE.total_seconds() / 3):
+        while not finished.wait(settings.JOB_LEASE.total_seconds() / 3):
             try:
-                _held(job).update(due_at=timezone.now() + LEASE)
+                _held(job).update(due_at=_end_of_lease())
             except DatabaseError:
                 log.exception("The lease of job %s was not renewed", job)
             finally:

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from functools import partial
 
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage
 from django.db import transaction
 
 from corpus import jobs
@@ -15,6 +14,7 @@ from corpus.errors import Refusal
 from corpus.history import Act, action
 from corpus.models import Job, Project
 from corpus.models.jobs import UNFINISHED, JobState, Queue
+from corpus.storage import DurableStorage
 from imports.importer import Importer
 from imports.importers import IMPORTERS
 from imports.models import Import, ImportState
@@ -33,7 +33,7 @@ def bring(
     with ExitStack() as unless_kept:
         unless_kept.callback(remove_files, row)
         for number, file in enumerate(files):
-            FileSystemStorage(row.folder).save(str(number), file)
+            DurableStorage(row.folder).save(str(number), file)
         import_id = _add(act, row)
         if row.pk:  # Otherwise the request was a repeat.
             unless_kept.pop_all()

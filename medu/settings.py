@@ -47,9 +47,10 @@ CONTENT_SECURITY_POLICY = {
 }
 
 if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db() | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
+    DATABASES = {"default": env.db()}
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "medu.sqlite3"}}
+DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "init_command": "PRAGMA journal_mode=WAL",
@@ -62,15 +63,22 @@ CELERY_BROKER_URL = env.str("REDIS_URL", "")
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {"socket_connect_timeout": 2, "max_retries": 0}
 if not CELERY_BROKER_URL:
     CELERY_BROKER_TRANSPORT = "medu.folder_broker:Transport"
-    _folders = dict.fromkeys(["data_folder_in", "data_folder_out", "control_folder"], str(CACHE_DIR / "queue"))
+    _folders = dict.fromkeys(["data_folder_in", "data_folder_out"], str(CACHE_DIR / "queue"))
     CELERY_BROKER_TRANSPORT_OPTIONS = {**_folders, "polling_interval": 0.05}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
+JOB_LEASE = timedelta(seconds=env.float("MEDU_LEASE_SECONDS", 30))
+
+REQUESTS_A_MINUTE = env.int("MEDU_REQUESTS_A_MINUTE", 3_000)
 MAX_UPLOAD_BYTES = 4 * 2**30
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
 FILE_UPLOAD_TEMP_DIR = CACHE_DIR / "incoming"  # On the uploads' own disk, so that a file is moved and not copied.
+STORAGES = {
+    "default": {"BACKEND": "corpus.storage.DurableStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -101,6 +109,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "corpus.middleware.Refusals",
+    "corpus.middleware.Limits",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

@@ -39,7 +39,8 @@ def supervise(commands: Sequence[Command], every_tick: Callable[[], None]) -> No
 def _start(command: Command) -> subprocess.Popen[bytes]:
     # In a process group of its own, so that Ctrl-C reaches only this process and whatever it forks can be ended.
     # -P keeps a folder named `corpus` or `mdc` in the working directory from being imported.
-    return subprocess.Popen([sys.executable, "-P", "-m", *command], stdin=subprocess.DEVNULL, process_group=0)  # noqa: S603
+    child = [sys.executable, "-P", "-m", "medu.child", *command]
+    return subprocess.Popen(child, stdin=subprocess.PIPE, process_group=0)  # noqa: S603
 
 
 def _stop(children: list[subprocess.Popen[bytes]]) -> None:
@@ -55,4 +56,4 @@ def _stop(children: list[subprocess.Popen[bytes]]) -> None:
 def _kill(child: subprocess.Popen[bytes]) -> None:
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(child.pid, signal.SIGKILL)
-    child.wait()
+    child.communicate()

@@ -15,6 +15,7 @@ FEATURES = [
 ]
 api_patterns = [*api.urlpatterns, *(pattern for feature in FEATURES for pattern in feature.api_patterns)]
 
+handler500 = "corpus.middleware.server_error"
 urlpatterns = [
     *(pattern for feature in FEATURES for pattern in feature.urlpatterns),
     path("", projects.home, name="home"),

@@ -25,4 +25,5 @@ if ON_POSTGRESQL:  # conftest.py starts the server and fills in its port.
 else:  # A file, so that threads have connections of their own.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
 CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT, CELERY_BROKER_TRANSPORT_OPTIONS = "memory://", "memory", {}
+REQUESTS_A_MINUTE = 10**6  # The cast has the same ids in every test.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

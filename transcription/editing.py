@@ -68,8 +68,7 @@ class Edit:
 
     def add(self, glyphs: list[Glyph]) -> None:
         self.glyphs |= {glyph.pk: glyph for glyph in Glyph.objects.bulk_create(glyphs)}
-        if self.act.by is not None:
-            Event.objects.bulk_create(self.act.event("add", glyph, None, snapshot(glyph)) for glyph in glyphs)
+        Event.objects.bulk_create(self.act.event("add", glyph, None, snapshot(glyph)) for glyph in glyphs)
 
     def delete(self, glyphs: Iterable[Glyph]) -> None:
         self.text = self.text  # Read while every leaf still has its glyph.
@@ -85,8 +84,14 @@ class Edit:
         text = map_leaves(self.text, current)
         return {"structure": structure.dump(text), "mdc": write(text), "signs": "-".join(sign_codes(text))}
 
+    def reread(self) -> Fields:
+        """The same after the machine's work. It leaves `version` alone, and so never makes a person's edit stale."""
+        caches = self.caches()
+        is_reworded = caches["mdc"] != self.transcription.mdc
+        return caches | {"machine_version": self.transcription.machine_version + is_reworded}
+
     def save(self, verb: str, **values: Any) -> int:
-        """Save what leaves the signs as they were. Every write calls this once, so clients can count on the version."""
+        """Save what leaves the signs as they were. Each write of a person's calls this once: clients count on it."""
         if values.get("status", self.transcription.status) != self.transcription.status:
             values["status_since"] = timezone.now()
         return self.act.change(verb, self.transcription, **values, version=self.transcription.version + 1)

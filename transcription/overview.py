@@ -1,6 +1,8 @@
 """The counts beside a project and its pages, on screens and in the API."""
 
-from django.db.models import Count, Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from typing import Any
+
+from django.db.models import Count, Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, Value
 
 from corpus.models import Job, Page, Project
 from corpus.models.jobs import UNFINISHED
@@ -14,12 +16,15 @@ def text_counts(project: Project) -> dict[str, int]:
     )
 
 
+def count_of(rows: QuerySet[Any]) -> Subquery:
+    """A subquery and no join, so that a slice of the outer rows costs only its own counts."""
+    return Subquery(rows.order_by().values(count=Func(Value(1), function="COUNT", output_field=IntegerField())))
+
+
 def with_progress(pages: QuerySet[Page]) -> QuerySet[Page]:
-    """Subqueries and no join, so that a slice of the pages costs only its own counts."""
-    regions = Region.objects.filter(page=OuterRef("pk"), is_deleted=False).order_by()
-    count = Func("id", function="COUNT", output_field=IntegerField())
+    regions = Region.objects.filter(page=OuterRef("pk"), is_deleted=False)
     return pages.annotate(
         is_busy=Exists(Job.objects.filter(page=OuterRef("pk"), state__in=UNFINISHED)),
-        region_count=Subquery(regions.values(count=count)),
-        verified_count=Subquery(regions.filter(transcription__status=Status.VERIFIED).values(count=count)),
+        region_count=count_of(regions),
+        verified_count=count_of(regions.filter(transcription__status=Status.VERIFIED)),
     )

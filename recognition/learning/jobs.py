@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Q
+from django.utils import timezone
 
 from corpus import jobs
 from corpus.models import Action, Event, Job
@@ -58,9 +59,10 @@ def learn(job: Job) -> jobs.Commit:
     def commit() -> None:
         batch.commit()
         others.filter(Q(pk__in=waiting, state=JobState.WAITING) | Q(state=JobState.DONE)).only("pk").delete()
+        # Other jobs go in the order of their pages, so while people edit these would always come first.
+        if is_wanted := jobs.due(Queue.BULK).exclude(kind=LEARN).exists():
+            others.filter(state=JobState.WAITING).update(due_at=timezone.now() + PAUSE)
         if batch.behind().exists():
-            # Other jobs go in the order of their pages, so this one would always come first.
-            is_wanted = jobs.due(Queue.BULK).exclude(kind=LEARN).exists()
             jobs.enqueue(LEARN, job.project_id, Queue.BULK, after=PAUSE * is_wanted, near_page=near_page)
         else:
             # Afterwards, since the project's lock is never taken by one who holds a text's.

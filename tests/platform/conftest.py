@@ -47,7 +47,7 @@ class Person:
     def step(self, step, *texts, expect=200, **fields):
         """Takes the step on the texts as they now stand."""
         drafts = [self.draft(text) for text in texts]
-        rows = [{"id": draft["id"], "version": draft["version"], **fields} for draft in drafts]
+        rows = [{name: draft[name] for name in ("id", "version", "machine_version")} | fields for draft in drafts]
         return self.post(f"pages/{drafts[0]['regions'][0]['page']}/{step}", expect, transcriptions=rows)
 
     def retype(self, text, mdc, expect=200):

@@ -84,3 +84,15 @@ def test_dragging_a_cut_moves_signs_from_one_section_to_the_next(editor, column)
         first.removesuffix("-G43"),
         f"G43-{second}",
     ]
+
+
+def test_the_machines_work_makes_no_edit_stale_except_submitting(editor, column):
+    editor.step("cite", column, spell="CT1", section="a", witness="B1C")
+    *_, p, w = column["glyphs"]
+    seen = editor.post(f"glyphs/{w['id']}/box", version=1, box=column["glyphs"][3]["box"])
+    assert after_reading(editor, column)["mdc"] != seen["mdc"]
+    shifted = editor.post(f"glyphs/{p['id']}/shift", version=seen["version"], by=1)
+    submit = f"pages/{Page.objects.get().pk}/submit"
+    refusal = editor.post(submit, 409, transcriptions=[seen | {"version": shifted["version"]}])
+    assert "The machine has read" in refusal["message"]
+    editor.post(submit, transcriptions=[refusal["current"]])

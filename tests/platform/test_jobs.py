@@ -1,8 +1,10 @@
+import errno
 import time
 from datetime import timedelta
 from unittest.mock import patch
 
 import pytest
+from celery import current_app
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
@@ -65,6 +67,29 @@ def test_a_commit_that_fails_leaves_nothing_and_is_tried_again_later(project, mo
     assert not jobs.run_next(Queue.BULK)
 
 
+def test_a_full_disk_holds_a_job_up_for_as_long_as_it_lasts_and_the_edition_says_so(editor, page, monkeypatch):
+    def write(job):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setitem(jobs._handlers, "write", write)
+    jobs.enqueue("write", page.project_id, Queue.BULK, upload=page.upload)
+    for _ in range(2 * jobs.MAX_ATTEMPTS):
+        assert jobs.run_next(Queue.BULK)
+        let_time_pass()
+    assert "disk is full" in editor.client.get(page.edition.get_absolute_url()).text
+    monkeypatch.setitem(jobs._handlers, "write", lambda job: lambda: None)
+    jobs.run_next(Queue.BULK)
+    assert Job.objects.values_list("state", "error").get() == ("done", "")
+
+
+def test_messages_do_not_pile_up_while_no_worker_takes_them(project):
+    jobs.enqueue("note", project.pk, Queue.LONG)
+    for _ in range(3 * jobs.ENOUGH_MESSAGES):
+        jobs.sweep()
+    with current_app.connection_for_write() as broker:
+        assert broker.default_channel.queue_purge("long") == jobs.ENOUGH_MESSAGES
+
+
 def test_a_job_queued_while_the_broker_is_down_is_woken_by_the_sweeper(project, django_capture_on_commit_callbacks):
     with patch.object(jobs, "wake", side_effect=OperationalError), django_capture_on_commit_callbacks(execute=True):
         jobs.enqueue("note", project.pk, Queue.NOW)
@@ -73,7 +98,7 @@ def test_a_job_queued_while_the_broker_is_down_is_woken_by_the_sweeper(project, 
     wake.assert_called_once_with("now")
 
 
-def test_a_long_job_renews_its_lease(committing, project, monkeypatch):
+def test_a_long_job_renews_its_lease(committing, project, monkeypatch, settings):
     rivals = []
 
     def slow(job):
@@ -81,7 +106,7 @@ def test_a_long_job_renews_its_lease(committing, project, monkeypatch):
         rivals.append(jobs.claim(Queue.BULK))
         return lambda: None
 
-    monkeypatch.setattr(jobs, "LEASE", timedelta(seconds=1.5))
+    settings.JOB_LEASE = timedelta(seconds=1.5)
     monkeypatch.setitem(jobs._handlers, "slow", slow)
     jobs.enqueue("slow", project.pk, Queue.BULK)
     jobs.run_next(Queue.BULK)

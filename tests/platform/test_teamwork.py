@@ -75,9 +75,12 @@ def test_watching_shows_who_is_here_and_whether_anything_changed(editor, reviewe
     stamp = editor.post(f"pages/{page.pk}/watch", transcription=text["id"])["stamp"]
     assert reviewer.post(f"pages/{page.pk}/watch") == {
         "stamp": stamp,
+        "event_count": text["event_count"],
         "others": [{"name": "editor", "transcription": text["id"]}],
     }
-    editor.relabel(text["glyphs"][0], "A1")
+    edited = editor.relabel(text["glyphs"][0], "A1")
+    assert reviewer.post(f"pages/{page.pk}/watch")["event_count"] == edited["event_count"] > text["event_count"]
+    editor.post(f"regions/{text['regions'][0]['id']}/discard", version=edited["version"])
     assert reviewer.post(f"pages/{page.pk}/watch")["stamp"] != stamp
 
 

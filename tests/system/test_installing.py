@@ -56,6 +56,14 @@ def test_ctrl_c_stops_every_process_and_a_taken_port_is_explained(tmp_path):
     assert (tmp_path / "data" / "secret-key").stat().st_mode & 0o077 == 0
 
 
+def test_a_killed_server_leaves_no_process_to_hold_its_port(tmp_path):
+    medu = servers.Installation(tmp_path)
+    with medu.start("serve", "--port", str(medu.port), "--no-workers") as server:
+        medu.first_account_link()
+        server.kill()
+    servers.wait_for(lambda: not processes_using(tmp_path), 5)
+
+
 def imported_by(code, tmp_path):
     environment = servers.Installation(tmp_path, DJANGO_SETTINGS_MODULE="medu.settings").environment
     command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]

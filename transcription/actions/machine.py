@@ -69,7 +69,7 @@ def record_reading(act: Act, region: Region, reading: Reading) -> int:
     _add_at_ends(edit, region, reading)
     region.layout, region.faces = reading.layout, reading.faces
     region.save(update_fields=["layout", "faces"])
-    after = edit.caches() | {"version": transcription.version + 1}
+    after = edit.reread()
     Transcription.objects.filter(pk=transcription.pk).update(**after)
     glyphs = {pk: snapshot(glyph) for pk, glyph in edit.glyphs.items() if glyph.region_id == region.pk}
     placed = {name: getattr(region, name) for name in REGION_FIELDS}
@@ -90,10 +90,7 @@ def record_names(act: Act, predictions: Mapping[Glyph, Fields]) -> int:
             if glyph.reviewed_by_id is None:
                 values |= {"kind": prediction["kind"], "code": prediction["code"]}
             act.change("name", glyph, **values, typicality=prediction["typicality"])
-    # Glyphs keep their versions, so the person's next edit to one is not stale. The text takes a new one only if it
-    # now reads otherwise, so that nobody submits what they have not seen.
-    caches = edit.caches()
-    return edit.save("edit", **caches) if caches["mdc"] != edit.transcription.mdc else edit.transcription.pk
+    return act.change("edit", edit.transcription, **edit.reread())
 
 
 def _drop(edit: Edit, glyphs: list[Glyph]) -> None:
@@ -158,8 +155,7 @@ def _rename_glyphs(old: list[Glyph], reading: Reading) -> None:
         )
         if overlap > SAME_GLYPH:
             leaf = read[index]
-            glyph.version += (leaf.kind, leaf.code) != (glyph.kind, glyph.code)
             glyph.kind, glyph.code, glyph.prediction = leaf.kind.value, leaf.code, reading.predictions[index]
             glyph.typicality = reading.predictions[index]["typicality"]
             changed.append(glyph)
-    Glyph.objects.bulk_update(changed, ["kind", "code", "prediction", "typicality", "version"])
+    Glyph.objects.bulk_update(changed, ["kind", "code", "prediction", "typicality"])

@@ -24,7 +24,7 @@ class Ranking(NamedTuple):
 
 @action
 def record_rankings(act: Act, project_id: int, rankings: Sequence[Ranking]) -> int:
-    """One event for each region. Versions are kept as in `machine.record_names`."""
+    """One event for each region. Versions are kept as in `Edit.reread`."""
     by_region = _still_open(rankings)
     changed = [ranking for own in by_region.values() for ranking in own]
     renamed = [ranking for ranking in changed if ranking.seen["code"] != ranking.prediction["code"]]
@@ -62,10 +62,10 @@ def _reword(ids: set[int]) -> dict[int, tuple[Fields, Fields]]:
     """Bring the texts' caches up to date. Returns the wording before and after, of those that now read otherwise."""
     glyphs, rows, wordings = light_glyphs.by_transcription(Glyph.objects.filter(transcription__in=ids)), [], {}
     texts = Transcription.objects.filter(pk__in=ids)
-    for pk, tree, old, version in texts.values_list("pk", "structure", "mdc", "version"):
+    for pk, tree, old, version in texts.values_list("pk", "structure", "mdc", "machine_version"):
         text = structure.load(tree, glyphs[pk])
         if (mdc := write(text)) != old:
             rows.append((pk, mdc, "-".join(sign_codes(text)), version + 1))
             wordings[pk] = {"mdc": old}, {"mdc": mdc}
-    bulk.update(Transcription, ("mdc", "signs", "version"), rows)
+    bulk.update(Transcription, ("mdc", "signs", "machine_version"), rows)
     return wordings

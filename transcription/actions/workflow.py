@@ -20,8 +20,11 @@ Seen = Mapping[int, int]  # The version that the person saw, by transcription id
 
 
 @action
-def submit(act: Act, seen: Seen) -> int:
+def submit(act: Act, seen: Seen, seen_of_machine: Seen | None = None) -> int:
+    """It vouches for every sign, so this alone is stale after the machine's work. A text on no page has had none."""
     for edit in _edits(act, seen, Role.EDITOR, Status.DRAFT, Status.IN_REVIEW):
+        if seen_of_machine and seen_of_machine[edit.transcription.pk] != edit.transcription.machine_version:
+            raise edit.stale(f"The machine has read {edit.transcription} otherwise since you saw it.")
         _check_complete(edit.transcription)
         edit.save("submit", status=Status.SUBMITTED, submitted_by_id=act.by and act.by.pk)
     return len(seen)

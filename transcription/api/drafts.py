@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Func, OuterRef, Prefetch, QuerySet, Subquery
+from django.db.models import OuterRef, Prefetch, QuerySet
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -11,6 +11,7 @@ from corpus.models import Event
 from mdc.tree import Text, leaves
 from transcription import structure
 from transcription.models import Comment, Glyph, Region, Transcription
+from transcription.overview import count_of
 from transcription.typeset import typeset
 
 
@@ -65,12 +66,13 @@ class SummarySerializer(serializers.ModelSerializer[Transcription]):
     position = serializers.CharField(source="copy.position", default="")
     regions = RegionSerializer(many=True)
     open_threads = serializers.IntegerField()
+    event_count = serializers.IntegerField(help_text="It rises with any change at all.")
 
     class Meta:
         model = Transcription
         fields: tuple[str, ...] = (
-            "id", "version", "status", "submitted_by", "spell", "section", "witness", "copy", "position", "regions",
-            "attestation", "open_threads", "is_deleted",
+            "id", "version", "machine_version", "status", "submitted_by", "spell", "section", "witness", "copy",
+            "position", "regions", "attestation", "open_threads", "event_count", "is_deleted",
         )  # fmt: skip
 
     def get_spell(self, transcription: Transcription) -> str:
@@ -116,8 +118,9 @@ def _text(transcription: Transcription) -> Text:
 
 def summaries() -> QuerySet[Transcription]:
     regions = Prefetch("regions", Region.objects.filter(is_deleted=False).select_related("page__upload"))
-    threads = Comment.objects.filter(transcription=OuterRef("pk"), parent__isnull=True, is_resolved=False).order_by()
-    texts = Transcription.objects.annotate(open_threads=Subquery(threads.values(count=Func("id", function="COUNT"))))
+    threads = Comment.objects.filter(transcription=OuterRef("pk"), parent__isnull=True, is_resolved=False)
+    events = Event.objects.filter(transcription_id=OuterRef("pk"))
+    texts = Transcription.objects.annotate(open_threads=count_of(threads), event_count=count_of(events))
     return texts.select_related("section__spell", "copy__spell", "copy__witness").prefetch_related(regions)
 
 

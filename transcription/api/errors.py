@@ -4,12 +4,12 @@ import logging
 from collections.abc import Iterator
 from typing import Any
 
-from django.db import OperationalError
 from django.http import Http404
 from rest_framework import exceptions, views
 from rest_framework.response import Response
 
 from corpus.errors import Refusal, Stale
+from corpus.outages import outage_of
 from transcription.api.drafts import draft_of
 
 log = logging.getLogger(__name__)
@@ -21,21 +21,16 @@ class Changed(Refusal):
     code, status = "changed", 412
 
 
-class Busy(exceptions.APIException):
-    status_code, default_code, wait = 503, "busy", 2  # `wait` becomes Retry-After.
-    default_detail = "The database is busy or out of reach. Send the request again."
-
-
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    if outage := outage_of(error):
+        log.warning("A request has to wait: %s", error)
+        error = outage
     if isinstance(error, Refusal):
         is_of_text = isinstance(error, Stale) and "transcription" in error.details
         details = {"current": draft_of(error.details["transcription"])} if is_of_text else error.details
         return Response({"error": {"code": error.code, "message": str(error), **details}}, error.status)
     if isinstance(error, Http404):
         error = exceptions.NotFound()
-    elif isinstance(error, OperationalError) and _may_pass(error):
-        log.warning("The database could not answer: %s", error)
-        error = Busy()
     elif isinstance(error, RecursionError):  # As the JSON parser meets it.
         error = exceptions.ParseError("The request is nested too deeply.")
     response = views.exception_handler(error, context)
@@ -43,11 +38,6 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         code = getattr(error, "default_code", "error")
         response.data = {"error": {"code": code, "message": " ".join(_messages(response.data))}}
     return response
-
-
-def _may_pass(error: OperationalError) -> bool:
-    """SQLite raises this for faults in a query too, which sending it again would not cure."""
-    return getattr(error.__cause__, "sqlite_errorname", "SQLITE_BUSY").startswith("SQLITE_BUSY")
 
 
 def _messages(detail: Any, field: str = "") -> Iterator[str]:

@@ -59,6 +59,7 @@ class PresenceSerializer(serializers.Serializer[Presence]):
 
 class NewsSerializer(serializers.Serializer[Any]):
     stamp = serializers.CharField()
+    event_count = serializers.IntegerField(help_text="The sum of its transcriptions'.")
     others = PresenceSerializer(many=True)
 
 
@@ -67,10 +68,16 @@ def texts_on(page: Page) -> QuerySet[Transcription]:
 
 
 def stamp_of(page: Page) -> str:
-    """It changes whenever anything on the page does. Counts are used, as the newest id could miss a late commit."""
-    events = Event.objects.filter(transcription_id__in=page.regions.values("transcription")).count()
+    """It changes with all that the page has, apart from what its texts say."""
+    texts = list(page.regions.filter(is_deleted=False).order_by("id").values_list("transcription", flat=True))
     jobs = page.jobs.exclude(state__in=UNFINISHED).aggregate(count=Count("id"), attempts=Sum("attempt"))
-    return f"{events} {jobs['count']} {jobs['attempts']} {page.number}"
+    return f"{hash(tuple(texts))} {jobs['count']} {jobs['attempts']} {page.number}"
+
+
+def event_count_of(page: Page) -> int:
+    """A count, as the newest id could miss a late commit."""
+    texts = page.regions.filter(is_deleted=False).values("transcription")
+    return Event.objects.filter(transcription_id__in=texts).count()
 
 
 def page_state(page_id: int) -> dict[str, Any]:

@@ -186,6 +186,14 @@ class Step(Write):
     transcriptions = serializers.ListField(child=Seen(), min_length=1, max_length=MAX_AT_ONCE)
 
 
+class SeenWhole(Seen):
+    machine_version = serializers.IntegerField()
+
+
+class Submit(Write):
+    transcriptions = serializers.ListField(child=SeenWhole(), min_length=1, max_length=MAX_AT_ONCE)
+
+
 class SendBack(Step):
     reason = serializers.CharField(max_length=MAX_TEXT)
 

@@ -40,9 +40,14 @@ FAILURES = {
     "401": "The token is missing, unknown, expired or revoked.",
     "403": "The role or the token does not allow it.",
     "404": "There is no such thing in your projects.",
+    "429": "There have been too many requests. Wait for as long as `Retry-After` says.",
     "503": "The database is busy. Send the request again.",
 }
-CONFLICTS = {"409": "Somebody changed it first, or the name is taken.", "413": "The request is too large."}
+CONFLICTS = {
+    "409": "Somebody changed it first, or the name is taken.",
+    "413": "The request is too large.",
+    "507": "The server's disk is full.",
+}
 FIRST = ("transcriptions", "changes", "exports")  # What most readers come for.
 IF_NONE_MATCH = {
     "name": "If-None-Match",

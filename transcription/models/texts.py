@@ -51,7 +51,8 @@ class Transcription(Wording):
     copy = models.ForeignKey(Copy, models.PROTECT, null=True, blank=True, related_name="transcriptions")
     structure = models.JSONField(default=list, blank=True, help_text="The MdC tree, with glyphs' ids as its leaves.")
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
-    version = models.PositiveIntegerField(default=1)
+    version = models.PositiveIntegerField(default=1, help_text="Raised by each write of a person's.")
+    machine_version = models.PositiveIntegerField(default=0, help_text="Raised when the machine rewords the text.")
     # It stays set when the text is sent back, which puts it in that person's queue.
     submitted_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     published = models.OneToOneField(

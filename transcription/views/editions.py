@@ -47,6 +47,7 @@ def edition(request: HttpRequest, pk: int) -> HttpResponse:
         pages=shown,
         done=sum(not page.is_busy for page in shown),  # type: ignore[attr-defined]
         is_busy=is_busy,
+        held_up=jobs.filter(state=JobState.WAITING).exclude(error="").values_list("error", flat=True).first(),
         failures=jobs.filter(state=JobState.FAILED).select_related("upload", "page__upload").order_by("id"),
         form=UploadForm(),
         details=EditionForm(instance=edition),

@@ -16,6 +16,7 @@ export async function request(path, body) {
   if (response.ok) return response.json();
   const { error } = await response.json().catch(() => ({}));
   if (response.status === 401 || error?.message.startsWith("CSRF")) throw new Error("You have been signed out. Load the page again.");
+  if ([429, 507].includes(response.status)) throw new Error(error?.message);
   if (response.status > 500) throw new TypeError("The server is out of reach.");
   throw new Refusal(error ?? { message: "Medu met an error, and this change was not saved." });
 }

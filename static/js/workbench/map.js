@@ -29,14 +29,22 @@ L.polygon([corners(whole.pad(30)), corners(whole)], { stroke: false, fillColor: 
 const outline = L.rectangle(whole, { className: "region-box pointed", interactive: false });
 let finishDrawing = null;
 let isDragging = false;
+let isHolding = false;
 
-export const isBusy = () => isDragging || Boolean(finishDrawing);
+/** From the press, and not from the first move: a grip that was drawn afresh between the two would be lost. */
+function hold() {
+  isHolding = true;
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (isHolding = false), { once: true });
+}
+
+export const isBusy = () => isHolding || isDragging || Boolean(finishDrawing);
 
 /** A grip at `point`. `boxAt` gives the box that dragging it to x, y would make, and `onDrop` gets the last. */
 export function handle(point, boxAt, onDrop, className = "handle") {
   const marker = L.marker(placeOf(point), { icon: L.divIcon({ className, iconSize: [12, 12] }), draggable: true, keyboard: false });
   const box = () => ordered(boxAt(pointOf(marker.getLatLng())));
   return marker
+    .on("add", () => marker.getElement().addEventListener("pointerdown", hold))
     .on("dragstart", () => (isDragging = true))
     .on("drag", () => outline.setBounds(boundsOf(box())).addTo(map))
     .on("dragend", () => {

@@ -116,7 +116,7 @@ export function find({ inserting }) {
 
 /** With `search` the server takes its best match, so that the keys typed next need not wait for the list. */
 function take(code, search) {
-  if (isInserting) adding(write(`glyphs/${state.glyphId}/insert/`, { code, search }, { texts: [state.draft.id] }));
+  if (isInserting) adding(write(`glyphs/${state.glyphId}/insert/`, { code, search }, { texts: [state.draft.id], about: `Insert ${code}` }));
   else if (search) change("relabel", { code, search }, {}, `Read it as ${code}`);
   else relabel(code);
   picker.reset();

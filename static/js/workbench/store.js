@@ -51,7 +51,7 @@ export const selectedGlyph = () => state.draft?.glyphs.find(({ id }) => id === s
 export const regionHere = (text) => text.regions.find(({ page }) => page === state.page.id);
 export const isHere = (glyph) => Boolean(glyph?.box) && state.draft.regions.some(({ id, page }) => id === glyph.region && page === state.page.id);
 export const isCited = (text) => Boolean(text.section && text.witness);
-/** The version that the text will have once our writes have landed, if nobody else's does. */
+/** The version that the text will have once our writes have landed, if no other person's does. */
 export const versionOf = (text) => text.version + outbox.pending.filter((write) => write.texts.includes(text.id)).length;
 
 export const steps = {
@@ -77,14 +77,14 @@ export async function open(id, glyphId) {
 function receiveDraft(draft) {
   const others = state.page.transcriptions.filter(({ id }) => id !== draft.id);
   state.page.transcriptions = inReadingOrder(draft.is_deleted || !regionHere(draft) ? others : [...others, draft], state.page.id);
-  if (served?.id === draft.id && draft.version >= served.version) served = draft.is_deleted ? null : draft;
+  if (served?.id === draft.id && draft.event_count >= served.event_count) served = draft.is_deleted ? null : draft;
 }
 
 /** The answer to a write of ours. If that was the only change to the open text, its summary is all that changed. */
 function receivePage(page, write) {
   state.page = { ...page, stamp: "", transcriptions: inReadingOrder(page.transcriptions, page.id) };
   const summary = page.transcriptions.find(({ id }) => id === served?.id);
-  if (summary?.version === served?.version + 1 && write.texts.includes(served.id)) served = { ...served, ...summary };
+  if (summary?.version === served?.version + 1 && summary.machine_version === served.machine_version && write.texts.includes(served.id)) served = { ...served, ...summary };
 }
 
 // Undo and redo hold the ids of our own actions on this page. Redoing is undoing an undo.
@@ -117,7 +117,7 @@ export function writeGlyph(verb, glyph, fields, patch, about) {
 }
 
 export function takeStep(step, texts, fields = {}) {
-  const transcriptions = texts.map((text) => ({ id: text.id, version: versionOf(text) }));
+  const transcriptions = texts.map((text) => ({ id: text.id, version: versionOf(text), machine_version: text.machine_version }));
   return write(`pages/${state.page.id}/${step}/`, { transcriptions, ...fields }, { texts: texts.map(({ id }) => id), stack: null });
 }
 
@@ -144,9 +144,11 @@ export async function poll() {
 }
 
 async function catchUp() {
-  const { stamp, others } = await request(`pages/${state.page.id}/watch/`, { transcription: served?.id });
+  const { stamp, event_count: eventCount, others } = await request(`pages/${state.page.id}/watch/`, { transcription: served?.id });
   if (JSON.stringify(others) !== JSON.stringify(state.others)) update({ others });
-  if (stamp === state.page.stamp || outbox.pending.length) return;
+  // The answers to our own writes have brought their counts, so those alone fetch nothing.
+  const known = state.page.transcriptions.reduce((sum, text) => sum + (text.id === served?.id ? served : text).event_count, 0);
+  if ((stamp === state.page.stamp && eventCount === known) || outbox.pending.length) return;
   const before = changes;
   const page = await request(`pages/${state.page.id}/`);
   const draft = served && (await request(`drafts/${served.id}/`));

@@ -15,8 +15,8 @@ from transcription.actions import pages, regions, undoing, workflow
 from transcription.api import requests
 from transcription.api.base import Endpoints, checked
 from transcription.api.editing.base import PAGE, writes
-from transcription.api.editing.steps import Rows, cite_in, seen_in
-from transcription.api.pages import NewsSerializer, PageSerializer, page_state, stamp_of
+from transcription.api.editing.steps import Rows, cite_in, seen_in, submit_in
+from transcription.api.pages import NewsSerializer, PageSerializer, event_count_of, page_state, stamp_of
 
 
 class Pages(Endpoints):
@@ -30,10 +30,11 @@ class Pages(Endpoints):
     @extend_schema(request=requests.Watch, responses=NewsSerializer)
     @action(["post"], detail=True)
     def watch(self, request: Request, pk: int) -> Response:
-        """Say where you are; learn who else is here, and from `stamp` whether the page has changed."""
+        """Say where you are; learn who else is here, and from `stamp` and `event_count` what has changed."""
         page, user = self.get_object(), access.user_of(request)
         queue.note_presence(page, user, checked(requests.Watch, request)["transcription"])
-        return Response(NewsSerializer({"stamp": stamp_of(page), "others": queue.others_on(page, user)}).data)
+        news = {"stamp": stamp_of(page), "event_count": event_count_of(page), "others": queue.others_on(page, user)}
+        return Response(NewsSerializer(news).data)
 
     @writes(requests.Draw)
     def draw(self, act: Act, page: Page, box: Box) -> int:
@@ -72,10 +73,10 @@ class Pages(Endpoints):
         cite_in(act, page.project_id, transcriptions, page.section_reference)
         return page.pk
 
-    @writes(requests.Step, PAGE)
+    @writes(requests.Submit, PAGE)
     def submit(self, act: Act, page: Page, transcriptions: Rows) -> int:
         """Hand texts in to be verified: all those named, or none."""
-        workflow.submit(act, seen_in(page.project_id, transcriptions))
+        submit_in(act, page.project_id, transcriptions)
         return page.pk
 
     @writes(requests.Step, PAGE)

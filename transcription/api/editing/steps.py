@@ -29,6 +29,10 @@ def seen_in(project_id: int, rows: Rows) -> workflow.Seen:
     return seen
 
 
+def submit_in(act: Act, project_id: int, rows: Rows) -> None:
+    workflow.submit(act, seen_in(project_id, rows), {row["id"]: row["machine_version"] for row in rows})
+
+
 def cite_in(act: Act, project_id: int, rows: Rows, reference: Callable[[str], str] = str) -> None:
     def citing_of(row: dict[str, Any]) -> citing.Citing:
         citation = Citation(row["spell"], reference(row["section"]), row["witness"], row["copy"], row["position"])
@@ -65,10 +69,10 @@ class Steps(Endpoints):
         """Say which section and witness each text is."""
         cite_in(act, self.project.pk, transcriptions)
 
-    @_step(requests.Step)
+    @_step(requests.Submit)
     def submit(self, act: Act, transcriptions: Rows) -> None:
         """Hand texts in to be verified."""
-        workflow.submit(act, seen_in(self.project.pk, transcriptions))
+        submit_in(act, self.project.pk, transcriptions)
 
     @_step(requests.Step)
     def verify(self, act: Act, transcriptions: Rows) -> None:
