@@ -15,22 +15,26 @@ NAMES = (
     "learning",
     "collation",
     "exchange",
-    "api",
-    "importing",
     "photographs",
     "surfaces",
     "retrieval",
+    "scale",
+    "faults",
 )
 
 os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 parser = ArgumentParser("./run bench", description=__doc__)
 parser.add_argument("name", choices=NAMES)
 parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared" / "data")
+parser.add_argument("--only", nargs="+", metavar="PART", help="of scale or faults")
 options = parser.parse_args()
-if not options.data.is_dir():
+benchmark = import_module(f"benchmarks.{options.name}")
+if unknown := set(options.only or ()) - set(parts := getattr(benchmark, "PARTS", ())):
+    parser.error(f"{options.name} has no part {min(unknown)}; it has: {', '.join(parts) or 'none'}")
+if not options.data.is_dir() and options.name != "faults":
     parser.error(f"{options.data} is no folder; give --data")
 missed = False
-for figure in import_module(f"benchmarks.{options.name}").measure(options.data.resolve()):
+for figure in benchmark.measure(options.data.resolve(), *filter(None, [options.only])):
     print(figure, flush=True)
     missed |= figure.is_missed
 sys.exit(missed)

@@ -14,7 +14,8 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.figures import MEDU, Figure, in_folder
+from benchmarks.figures import Figure
+from benchmarks.servers import MEDU, in_folder
 
 LOADS, PRESSES, EDITS_WATCHED = 7, 200, 7
 KEYS = ("ArrowDown", "2", "ArrowDown", "d", "Enter", "ArrowDown", "u", "ArrowUp")

@@ -1,15 +1,7 @@
-"""A measured figure, and what benchmarks need to run Medu."""
+"""A measured figure."""
 
-import os
-import sys
-from dataclasses import dataclass
-
-MEDU = (sys.executable, "-m", "medu")
-
-
-def in_folder(folder: str) -> dict[str, str]:
-    """The environment of a one-computer Medu with its data there, whatever this one points at."""
-    return os.environ | {"MEDU_DATA_DIR": folder, "MEDU_PUBLIC_URL": "", "DATABASE_URL": "", "REDIS_URL": ""}
+from dataclasses import dataclass, replace
+from typing import Self
 
 
 @dataclass(frozen=True)
@@ -26,8 +18,11 @@ class Figure:
             self.at_least is not None and self.value < self.at_least
         )
 
+    def of(self, subject: str) -> Self:
+        return replace(self, name=f"{subject}: {self.name}")
+
     def __str__(self) -> str:
         bounds = {"at most": self.at_most, "at least": self.at_least}
         target = " and ".join(f"{word} {bound:g}" for word, bound in bounds.items() if bound is not None)
         verdict = f"target {target}: {'MISSED' if self.is_missed else 'met'}" if target else ""
-        return f"{self.name:66}{round(self.value, 2):>9g} {self.unit:7}{verdict}".rstrip()
+        return f"{self.name:76}{round(self.value, 2):>9g} {self.unit:7}{verdict}".rstrip()

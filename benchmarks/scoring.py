@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.figures import MEDU
+from benchmarks.servers import MEDU
 
 
 def error_rate(data: Path, folder: Path, mode: str) -> float:

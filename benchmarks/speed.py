@@ -6,7 +6,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from importlib import import_module
 from pathlib import Path
 
 import cv2
@@ -14,12 +13,12 @@ import torch
 import torchvision
 from PIL import Image
 
-from benchmarks.figures import MEDU, Figure, in_folder
+from benchmarks import servers
+from benchmarks.figures import Figure
+from benchmarks.servers import MEDU, in_folder
 from mdc.tree import Kind
 from recognition.engine.reader import Reader
 from scans.files import open_document
-
-servers = import_module("tests.servers")  # Tests have no annotations.
 
 ROUNDS = 7
 FOLIO = (7_800, 10_500)  # Pixels at 600 dpi.
@@ -33,9 +32,9 @@ def measure(data: Path) -> Iterator[Figure]:
     yield Figure("medu read on a small image, start-up included", statistics.median(runs), "s", at_most=1.5)
     yield Figure("medu read on a 600-dpi colour folio, peak memory", _folio_megabytes(plate), "MB", at_most=1000)
     yield from _two_readers("SQLite", plate, dict)
-    with servers.postgresql() as port, servers.redis("--save", "") as redis:
+    with servers.postgresql() as database, servers.Redis() as redis:
         yield from _two_readers(
-            "PostgreSQL", plate, lambda: {"DATABASE_URL": servers.new_database(port), "REDIS_URL": redis}
+            "PostgreSQL", plate, lambda: {"DATABASE_URL": database.new_database(), "REDIS_URL": redis.url}
         )
 
 

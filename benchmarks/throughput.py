@@ -11,8 +11,8 @@ from pathlib import Path
 
 from django.core.files.base import ContentFile
 
-from benchmarks.figures import MEDU
 from benchmarks.installation import set_up
+from benchmarks.servers import MEDU
 
 WARM_UP, PAGES, PATIENCE = 4, 16, 120
 

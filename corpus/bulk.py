@@ -78,10 +78,10 @@ def _name(name: str | None) -> str:
 
 
 def _values(fields: Sequence[Any]) -> list[str]:
-    """PostgreSQL takes JSON, and a column of nothing but nulls, for text."""
+    """PostgreSQL would take JSON, and a column of nothing but nulls, for text."""
     return [
-        f"CAST(column{number} AS {field.cast_db_type(connection)})"
-        if field.null or isinstance(field, models.JSONField)
+        f"CAST(column{number} AS {field.cast_db_type(connection).partition('(')[0]})"
+        if connection.vendor == "postgresql"
         else f"column{number}"
         for number, field in enumerate(fields, 1)
     ]

@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from threading import Event
@@ -13,12 +12,14 @@ from threading import Event
 log = logging.getLogger(__name__)
 
 TICK = 1.0  # Seconds.
-GRACE = 4.0  # For a child to finish. A job cut short is taken up again when its lease ends.
+GRACE = 4.0  # For the web server to answer the requests that it has.
 
 Command = Sequence[str]  # A Python module and its arguments.
 
 
-def supervise(commands: Sequence[Command], every_tick: Callable[[], None]) -> None:
+def supervise(workers: Sequence[Command], every_tick: Callable[[], None], web: Command = ()) -> None:
+    """Workers are stopped at once. A job cut short is taken up again when its lease ends."""
+    commands = [*workers, *filter(None, [web])]
     stopping = Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stopping.set())
@@ -33,7 +34,12 @@ def supervise(commands: Sequence[Command], every_tick: Callable[[], None]) -> No
                     children[index] = _start(commands[index])
             stopping.wait(TICK)
     finally:
-        _stop(children)
+        if web:
+            children[-1].terminate()
+            with suppress(subprocess.TimeoutExpired):
+                children[-1].wait(GRACE)
+        for child in children:
+            _kill(child)
 
 
 def _start(command: Command) -> subprocess.Popen[bytes]:
@@ -41,16 +47,6 @@ def _start(command: Command) -> subprocess.Popen[bytes]:
     # -P keeps a folder named `corpus` or `mdc` in the working directory from being imported.
     child = [sys.executable, "-P", "-m", "medu.child", *command]
     return subprocess.Popen(child, stdin=subprocess.PIPE, process_group=0)  # noqa: S603
-
-
-def _stop(children: list[subprocess.Popen[bytes]]) -> None:
-    for child in children:
-        child.terminate()
-    deadline = time.monotonic() + GRACE
-    for child in children:
-        with suppress(subprocess.TimeoutExpired):
-            child.wait(max(deadline - time.monotonic(), 0))
-        _kill(child)
 
 
 def _kill(child: subprocess.Popen[bytes]) -> None:

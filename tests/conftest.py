@@ -2,7 +2,7 @@ import pytest
 from django.conf import settings as django_settings
 from hypothesis import settings as hypothesis_settings
 
-from tests import servers
+from benchmarks import servers
 from tests.settings import ON_POSTGRESQL
 
 pytest.register_assert_rewrite("tests.platform.access")
@@ -20,15 +20,15 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session")
-def postgresql_port():
-    with servers.postgresql() as port:
-        yield port
+def postgresql():
+    with servers.postgresql("-F") as server:  # With no fsync.
+        yield server
 
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(request):
     if ON_POSTGRESQL:
-        django_settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgresql_port")
+        django_settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgresql").port
 
 
 @pytest.fixture(scope="session")

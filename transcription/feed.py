@@ -1,7 +1,7 @@
 """Keeps the change feed. Its entries follow from an action's events, so no way of changing a row can miss it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -9,9 +9,10 @@ from typing import Any
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
+from corpus import bulk
 from corpus.models import Action, Event
 from transcription.models import Change, ChangeKind, Feed, Status, Transcription
-from transcription.rows import BATCH, KEYS, Row, Rows
+from transcription.rows import KEYS, Row, Rows
 
 # What a verified row is made of: each kind of subject, the way to it from a transcription, and its fields in the row.
 SOURCES = {
@@ -36,16 +37,24 @@ def follow(action: Action, **_: Any) -> None:
     for project_id, kind in events.values_list("project", "subject_type").distinct():
         kinds[project_id].append(kind)
     for project_id in sorted(kinds):
-        feed = Feed.objects.select_for_update().get_or_create(project_id=project_id)[0]
+        _locked(project_id)
         texts, touched = Transcription.objects.filter(project=project_id), set()
         for kind in kinds[project_id]:
             subjects = events.filter(subject_type=kind).values("subject_id")
             touched |= {*texts.filter(**{f"{SOURCES[kind][0]}__in": subjects}).values_list("pk", flat=True)}
         verified = {*events.filter(after__status=Status.VERIFIED).values_list("subject_id", flat=True)}
-        ids = sorted(touched)
-        for start in range(0, len(ids), BATCH):
-            Change.objects.bulk_create(_changes(feed, ids[start : start + BATCH], verified))
-        feed.save(update_fields=["last"])
+        publish(project_id, touched, verified)
+
+
+def publish(project_id: int, texts: Iterable[int], verified: Collection[int] = ()) -> None:
+    feed = _locked(project_id)
+    for ids in bulk.batches(sorted(texts)):
+        Change.objects.bulk_create(_changes(feed, ids, verified))
+    feed.save(update_fields=["last"])
+
+
+def _locked(project_id: int) -> Feed:
+    return Feed.objects.select_for_update().get_or_create(project_id=project_id)[0]
 
 
 def last_number(project_id: int) -> int:

@@ -1,4 +1,4 @@
-"""Collation against CollateX, the spelling inventory against pandas, and the study screens at de Buck's size."""
+"""Collation against CollateX, and the spelling inventory against pandas."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +11,6 @@ from benchmarks.installation import scratch_medu
 def measure(data: Path) -> Iterator[Figure]:
     yield from against_collatex.measure(data)
     with scratch_medu():
-        from benchmarks.collation import coffin_texts, timings
+        from benchmarks.collation import coffin_texts
 
         yield from coffin_texts.measure(data)
-        yield from timings.measure(data)

@@ -10,9 +10,9 @@ from random import Random
 import collatex
 from rapidfuzz.distance import LCSseq
 
-from benchmarks.collation import witnesses
-from benchmarks.collation.witnesses import Sign, Witness
+from benchmarks import witnesses
 from benchmarks.figures import Figure
+from benchmarks.witnesses import Sign, Witness
 from mdc.collation import collate
 from mdc.tree import Leaf
 

@@ -4,15 +4,21 @@ import json
 import subprocess
 from collections import Counter
 from collections.abc import Iterator
+from io import StringIO
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 import pandas as pd
-from django.db import transaction
+from django.core.management import call_command
+from django.test import Client
 from lxml import html
 
-from benchmarks.collation.shelf import Shelf
-from benchmarks.figures import MEDU, Figure
+from benchmarks.figures import Figure
+from benchmarks.servers import MEDU
+from corpus.actions import people
+from corpus.history import Act
+from corpus.models import Project, User
 from mdc.parser import parse
 from mdc.tree import Text
 
@@ -32,15 +38,23 @@ def measure(data: Path) -> Iterator[Figure]:
         yield Figure(f"de Buck III 307 a, {name}: wrong on adding {ADDED}", len(wrong), "sigla", at_most=target)
 
 
+def _imported(name: str, **tables: pd.DataFrame) -> tuple[Project, Client]:
+    """A new project with these tables, each by its kind of import, and its lead's browser."""
+    user, client = User.objects.create_user(name), Client(headers={"host": "localhost"})
+    project = Project.objects.get(pk=people.create_project(Act(user), name))
+    for kind, table in tables.items():
+        with NamedTemporaryFile(suffix=".csv") as file:
+            table.to_csv(file.name, index=False)
+            call_command("import", kind, file.name, project=name, stdout=StringIO())
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    return project, client
+
+
 def _shown_adding(name: str, texts: dict[str, str]) -> set[str]:
     """The witnesses whose cell marks the sign as added, and that the apparatus names as adding it."""
-    with transaction.atomic():
-        shelf = Shelf(name)
-        (section,), copies = shelf.spell("CT237", [shelf.witness(siglum) for siglum in texts], 1)
-        for copy, mdc in zip(copies, texts.values(), strict=True):
-            shelf.add(section, copy, parse(mdc))
-        shelf.save()
-    view: Any = html.fromstring(shelf.get(f"/spells/{section.spell_id}/").content)
+    lines = pd.DataFrame({"spell": "CT237", "code_text": "III 307 a", "witness": list(texts), "mdc": texts.values()})
+    project, client = _imported(name, lines=lines)
+    view: Any = html.fromstring(client.get(f"/spells/{project.spell_set.get().pk}/").content)
     sigla = view.xpath("//table/thead//a/text()")
     cells = view.xpath("//td[contains(@class, 'addition')][a = $sign]", sign=ADDED)
     notes = view.xpath("//*[@class = 'reading addition'][span = $sign]/*[@class = 'sigla']/text()", sign=ADDED)
@@ -53,17 +67,13 @@ def _osiris(folder: Path) -> Iterator[Figure]:
     words["signs"] = words.mdc.str.findall(r"\w+").str.join("-")
     places = pd.read_csv(folder / "witnesses.csv").drop_duplicates("code").set_index("code").location
     words["necropolis"] = words.witness.map(places).fillna("")
-    with transaction.atomic():
-        shelf, sigla = Shelf("Osiris"), words.drop_duplicates("witness")
-        witnesses = [shelf.witness(*row) for row in zip(sigla.witness, sigla.necropolis, strict=True)]
-        sections, copies = shelf.spell("Osiris", witnesses, len(words))
-        by_siglum = {copy.witness.siglum: copy for copy in copies}
-        for section, word in zip(sections, words.itertuples(), strict=True):
-            shelf.add(section, by_siglum[word.witness], parse(f"D46-G43*M17-{word.mdc}-Q3:N35"))
-        shelf.save()
+    lines = pd.DataFrame(
+        {"code_text": words.index, "witness": words.witness, "mdc": "D46-G43*M17-" + words.mdc + "-Q3:N35"}
+    )
+    project, client = _imported("Osiris", witnesses=words[["witness", "necropolis"]].drop_duplicates(), lines=lines)
     # Each word stands within a line, and is found by a search for any of the sequences of signs that occur.
     asked = ",".join(sorted(set(words.signs)))
-    found = shelf.get(f"/api/v1/projects/{shelf.project.pk}/spellings/", signs=asked, limit=200).json()
+    found = client.get(f"/api/v1/projects/{project.pk}/spellings/", {"signs": asked, "limit": "200"}).json()
     yield Figure(
         f"attestations of Osiris counted, of {len(words):,}",
         found["attestations"],

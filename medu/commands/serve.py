@@ -56,7 +56,7 @@ def run(options: Namespace) -> int:
         if not options.no_workers:
             worker.sweep()
 
-    supervise([web, *([] if options.no_workers else worker.workers(options.readers))], tick)
+    supervise([] if options.no_workers else worker.workers(options.readers), tick, web)
     return 0
 
 

@@ -6,7 +6,7 @@ import yaml
 from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
-from tests import servers
+from benchmarks import servers
 
 ROOT = Path(__file__).parents[2]
 COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
@@ -40,11 +40,11 @@ def new_tab():
 
 
 @contextmanager
-def team_installation(folder, postgresql_port):
+def team_installation(folder, postgresql):
     """Started by the commands in docker-compose.yml, on loopback."""
     with ExitStack() as stack:
-        redis_url = stack.enter_context(servers.redis(*COMPOSE["redis"]["command"][1:]))
-        medu = servers.Installation(folder, DATABASE_URL=servers.new_database(postgresql_port), REDIS_URL=redis_url)
+        redis = stack.enter_context(servers.Redis(*COMPOSE["redis"]["command"][1:]))
+        medu = servers.Installation(folder, DATABASE_URL=postgresql.new_database(), REDIS_URL=redis.url)
         here = {"0.0.0.0": "127.0.0.1", "8000": str(medu.port)}
         stack.enter_context(medu.start(*(here.get(word, word) for word in COMPOSE["web"]["command"][1:])))
         medu.first_account_link()

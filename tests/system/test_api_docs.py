@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests import servers
+from benchmarks import servers
 from tests.system.conftest import sign_up
 
 

@@ -3,8 +3,8 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from benchmarks import servers
 from recognition.sample import TEXTS
-from tests import servers
 from tests.system.conftest import sign_up
 
 MDC = TEXTS["X1A"][1]

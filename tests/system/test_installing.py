@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 from urllib.request import urlopen
 
-from tests import servers
+from benchmarks import servers
 from tests.system.conftest import ROOT
 
 
@@ -50,8 +50,8 @@ def test_ctrl_c_stops_every_process_and_a_taken_port_is_explained(tmp_path):
     with medu.start("serve", "--port", str(medu.port)) as server:
         medu.first_account_link()
         assert "Choose another with --port" in medu.run("serve", "--port", str(medu.port)).stderr
-        server.send_signal(signal.SIGINT)
-        assert server.wait(20) == 0
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(20) == 0
     servers.wait_for(lambda: not processes_using(tmp_path), 5)
     assert (tmp_path / "data" / "secret-key").stat().st_mode & 0o077 == 0
 
@@ -60,7 +60,7 @@ def test_a_killed_server_leaves_no_process_to_hold_its_port(tmp_path):
     medu = servers.Installation(tmp_path)
     with medu.start("serve", "--port", str(medu.port), "--no-workers") as server:
         medu.first_account_link()
-        server.kill()
+        server.process.kill()
     servers.wait_for(lambda: not processes_using(tmp_path), 5)
 
 

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests import servers
+from benchmarks import servers
 
 SCRIPTS = Path(__file__).with_name("keeping_work.py")
 
@@ -38,12 +38,8 @@ def laptop(tmp_path_factory):
     return medu
 
 
-def test_a_backup_made_during_editing_is_of_one_moment_and_goes_to_postgresql_and_back(
-    laptop, tmp_path, postgresql_port
-):
-    for name in ("team", "again"):
-        (tmp_path / name).mkdir()
-    team = servers.Installation(tmp_path / "team", DATABASE_URL=servers.new_database(postgresql_port))
+def test_a_backup_made_during_editing_is_of_one_moment_and_goes_to_postgresql_and_back(laptop, tmp_path, postgresql):
+    team = servers.Installation(tmp_path / "team", DATABASE_URL=postgresql.new_database())
     assert team.run("restore", str(laptop.backup)).stdout.startswith("Restored")
     assert "Files: fine\nHistory: fine" in team.run("doctor").stdout
     assert "already has accounts" in team.run("restore", str(laptop.backup)).stderr

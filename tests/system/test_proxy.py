@@ -10,7 +10,7 @@ from urllib.request import HTTPCookieProcessor, HTTPSHandler, ProxyHandler, Requ
 
 import pytest
 
-from tests import servers
+from benchmarks import servers
 from tests.system.conftest import PASSWORD, ROOT
 
 
@@ -23,7 +23,7 @@ def start_nginx(folder, port, medu_port):
     server = re.sub("|".join(here), lambda found: here[found[0]], server)
     paths = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     (folder / "nginx.conf").write_text(f"daemon off; pid pid; events {{}} http {{ access_log off; {paths} {server} }}")
-    return servers.running([servers.program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
+    return servers.Service([servers.program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
 
 
 def test_one_setting_makes_signing_up_work_through_tls_and_nothing_work_around_it(tmp_path):

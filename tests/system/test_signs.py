@@ -5,7 +5,7 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests import servers
+from benchmarks import servers
 from tests.system.conftest import sign_up
 
 

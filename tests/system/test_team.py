@@ -10,14 +10,14 @@ from urllib.request import Request, urlopen
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks import servers
 from recognition.sample import TEXTS
-from tests import servers
 from tests.system.conftest import COMPOSE, sign_up, team_installation
 
 
 @pytest.fixture(scope="module")
-def medu(tmp_path_factory, postgresql_port):
-    with team_installation(tmp_path_factory.mktemp("team"), postgresql_port) as installation:
+def medu(tmp_path_factory, postgresql):
+    with team_installation(tmp_path_factory.mktemp("team"), postgresql) as installation:
         yield installation
     assert "Traceback" not in installation.log
 
