@@ -9,9 +9,9 @@ VOLUMES = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII")
 _PLACE = r"0*(\d{1,4})\s*([a-z]{1,2})?(?:(?<=[a-z])\s*(\d{1,2}))?"
 _DE_BUCK = re.compile(
     rf"(?:CT\s*)?({'|'.join(reversed(VOLUMES))})[\s,.]*{_PLACE}(?:\s*[-–]\s*(?:{_PLACE}|([a-z]{{1,2}})))?",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
-_SPELL = re.compile(r"(CT|PT|BD)?\s*(?:spell|sp\.?)?\s*0*(\d+)\s*([A-Z]?)", re.IGNORECASE)
+_SPELL = re.compile(r"(CT|PT|BD)?\s*(?:spell|sp\.?)?\s*0*(\d+)\s*([A-Z]?)", re.IGNORECASE | re.ASCII)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import StringIO
 from itertools import islice
 
+OWN_SHEET = "Texts"  # In Medu's own workbook, whose cells need no escape.
+
 # Apostrophes before the sign count too, so that the escape can be undone.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _ROWS_AT_ONCE = 1_000

@@ -99,8 +99,7 @@ class Edit:
     def save_text(self, verb: str, **values: Any) -> int:
         """Save a person's work on the text. If the text now reads otherwise, it must be submitted afresh."""
         values = self.caches() | values
-        if depth(self.text) > MAX_NESTING // 2:
-            raise Refusal(f"Groups may be nested at most {MAX_NESTING // 2} deep.")
+        check_depth(self.text)
         differs = any(
             values.get(name, old := getattr(self.transcription, name)) != old for name in ("mdc", "attestation")
         )
@@ -110,6 +109,11 @@ class Edit:
         if (differs or self.transcription.status == Status.DRAFT) and self.transcription.status != Status.IN_REVIEW:
             values |= {"status": Status.IN_REVIEW, "submitted_by_id": None}
         return self.save(verb, **values)
+
+
+def check_depth(text: Text) -> None:
+    if depth(text) > MAX_NESTING // 2:
+        raise Refusal(f"Groups may be nested at most {MAX_NESTING // 2} deep.")
 
 
 def snapshot(glyph: Glyph) -> Fields:

@@ -6,6 +6,7 @@ The data folder is a small tmpfs in a private mount namespace, which takes Linux
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
@@ -20,7 +21,8 @@ ROUNDS, LEASE = {"team": 100, "laptop": 20}, 10  # Seconds. The usual lease woul
 def measure(_data: Path, parts: Sequence[str] = PARTS) -> Iterator[Figure]:
     for part in parts:
         with tempfile.TemporaryDirectory() as folder, staged(Path(folder), LEASE, is_team=part == "team") as stage:
-            faults = Random(8).sample(stage.faults * ROUNDS[part], ROUNDS[part])
+            faults = list(islice(cycle(stage.faults), ROUNDS[part]))
+            Random(8).shuffle(faults)
             yield from (figure.of(part) for figure in play(stage, faults))
 
 

@@ -81,31 +81,20 @@ class Rows:
         pk, (read, cite, submit, verify, reopen) = next(self._ids[Transcription]), steps
         x, y, own = at % COLUMNS * WIDTH, at // COLUMNS * HEIGHT, {"id": pk, "transcription": pk}
         text = map_leaves(cell.text, lambda f: f if f.kind is Kind.SPACE else replace(f, ref=next(self._ids[Glyph])))
-        placed = {
-            leaf: [x + 9, y + n % 25 * SIGN, x + 99, y + n % 25 * SIGN + 36]
+        placed = [
+            (leaf, [x + 9, y + n % 25 * SIGN, x + 99, y + n % 25 * SIGN + 36])
             for n, leaf in enumerate(leaves(text))
             if leaf.ref
-        }
-        tree, mdc, area = (
-            structure.dump(text),
-            write(text),
-            Area(pk, cell.page.pk, [x, y, x + WIDTH, y + HEIGHT], "column", "left", False),
-        )
+        ]
+        tree, mdc = structure.dump(text), write(text)
+        area = Area(pk, cell.page.pk, [x, y, x + WIDTH, y + HEIGHT], "column", "left", False)
         snapshots = {
-            leaf.ref: {"region_id": pk, "box": box, "reviewed_by_id": None} | leaf_fields(leaf)
-            for leaf, box in placed.items()
+            leaf.ref: {"region_id": pk, "box": box, "reviewed_by_id": None} | leaf_fields(leaf) for leaf, box in placed
         }
-        self._event(
-            read,
-            "read",
-            Region,
-            pk,
-            pk,
-            {"mdc": "", "structure": [], "glyphs": {}},
-            {"mdc": mdc, "structure": tree, "glyphs": snapshots},
-        )
+        found = {"mdc": mdc, "structure": tree, "glyphs": snapshots}
+        self._event(read, "read", Region, pk, pk, {"mdc": "", "structure": [], "glyphs": {}}, found)
         self._event(cite, "cite", Transcription, pk, pk, {"section_id": None}, {"section_id": cell.section.pk})
-        glyphs = [self._glyph(pk, leaf, box, editor, model) for leaf, box in placed.items()]
+        glyphs = [self._glyph(pk, leaf, box, editor, model) for leaf, box in placed]
         self._event(submit, "submit", Transcription, pk, pk, {"status": "in_review"}, {"status": "submitted"})
         self._event(verify, "verify", Transcription, pk, pk, {"status": "submitted"}, {"status": "verified"})
         if status is not Status.VERIFIED:

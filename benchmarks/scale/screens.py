@@ -18,6 +18,7 @@ def measure(site: Site, queries: dict[str, int]) -> Iterator[Figure]:
     for address, (status, count) in found.items():
         if status < 400:
             times = [lead.milliseconds for _ in range(REQUESTS) if lead.send("GET", address).status == status]
+            assert len(times) == REQUESTS, f"{address} did not always answer {status}"
             yield Figure(address, percentile(times), "ms", at_most=INSTANT)
             grown += [address] * (count > queries.setdefault(address, count) + SPARE_QUERIES)
     untimed = [address for address, (status, _) in found.items() if status >= 400]

@@ -13,7 +13,7 @@ from exports.choosing import WITNESS_COLUMNS
 from exports.formats.shapes import svg_path
 from exports.source import Source, Text
 from exports.streams import Pieces, encoded, read_out, to_json
-from mdc.spreadsheets import csv_lines
+from mdc.spreadsheets import OWN_SHEET, csv_lines
 from mdc.tree import Kind
 from transcription.rows import COLUMNS, KEYS
 
@@ -82,7 +82,7 @@ def workbook(source: Source) -> Pieces:
     with TemporaryFile() as file:
         with Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
             book.set_properties({"title": source.title, "created": source.at.replace(tzinfo=None)})
-            sheet = book.add_worksheet("Texts")
+            sheet = book.add_worksheet(OWN_SHEET)
             for index, name in enumerate(columns):
                 sheet.set_column(index, index, _WIDTHS.get(name, 13))
             sheet.write_row(0, 0, columns, book.add_format({"bold": True}))

@@ -24,6 +24,8 @@ MAX_READ_BYTES = 256 * 2**20  # Of a file that is read into memory. The whole co
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # What spreadsheets and Notepad write.
 
 _UTF8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|[\xe1\xe2\xea\xf0][\x80-\xbf]{2}")
+# What the accented letters of Mac Roman and DOS become in Windows-1252. No library tells them apart in a few words.
+_GARBLED = re.compile(r"\w[‚ƒ†‡ˆ‰Ž˜žŸ]|[‚ƒ‡ˆ‰Ž˜žŸ][\w ]|[a-z][À-ÖŠ]|[A-Za-z][„”…•¡¢£¤][a-z]|\A(?=[^à-ÿ]*+\Z)[^šŠ]*+.")
 _CLUTTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
 _OFFICE_MARKS = {"[Content_Types].xml", "mimetype"}  # A document that is itself a zip archive has one of these.
 
@@ -67,6 +69,8 @@ class Source:
             raise self.refusal("This is not a text file that Medu reads. Save a table as xlsx, or as CSV in UTF-8.")
         if reading.encoding == "cp1252" and _UTF8_LETTER.search(data):
             raise self.refusal("Only a part of this file is in UTF-8. Open it, check its letters, and save it again.")
+        if reading.encoding == "cp1252" and _GARBLED.search(text):
+            raise self.refusal("Its accented letters may be in a Mac or DOS encoding. Save it as xlsx, or as UTF-8.")
         return text
 
 

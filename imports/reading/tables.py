@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from corpus.errors import Refusal
 from imports.reading import workbooks
 from imports.reading.sources import Source
 from imports.report import Report
-from mdc.spreadsheets import from_text
+from mdc.spreadsheets import OWN_SHEET, from_text
 
 MAX_ROWS = 500_000  # In one import. The whole corpus has 100,000 lines.
 HEADER_WITHIN = 50  # Rows. Titles and remarks may stand above it.
@@ -52,12 +53,13 @@ def rows_of(sources: Iterable[Source], columns: Sequence[Column], report: Report
             for name, records, header in _tables(source, columns):
                 if header.unread:
                     report.note(name, f"These columns are not imported: {', '.join(header.unread)}.")
-                for number, record in records:
-                    if not "".join(record).strip() or _is_header(record, header):
-                        continue
-                    if (count := count + 1) > MAX_ROWS:
-                        report.error(name, f"One import may have at most {MAX_ROWS:,} rows. Divide the file.")
-                        return
+                filled = (row for row in records if "".join(row[1]).strip() and not _is_header(row[1], header))
+                rows = deque(islice(filled, MAX_ROWS - count + 1))  # They are counted before any is worked on.
+                if (count := count + len(rows)) > MAX_ROWS:
+                    report.error(name, f"One import may have at most {MAX_ROWS:,} rows. Divide the file.")
+                    return
+                while rows:
+                    number, record = rows.popleft()
                     with report.checking(place := f"{name}, row {number}"):
                         yield Row(place, _cells(record, header))
             if count == before:
@@ -69,6 +71,7 @@ class _Header:
     headings: Sequence[str]
     columns: Mapping[int, Column]  # By their places.
     is_csv: bool
+    is_escaped: bool  # A workbook may have been saved from one of Medu's CSV files.
 
     @property
     def unread(self) -> list[str]:
@@ -97,7 +100,7 @@ def _tables(source: Source, columns: Sequence[Column]) -> Iterator[tuple[str, _R
             nearest = max(nearest, names, key=len)
             if names and required <= names:
                 _check_single(name, record, found)
-                yield name, records, _Header(record, found, is_csv)
+                yield name, records, _Header(record, found, is_csv, not name.endswith(f", sheet {OWN_SHEET}"))
                 has_table = True
                 break
         if has_table and is_csv:
@@ -154,7 +157,8 @@ def _cells(record: Sequence[str], header: _Header) -> dict[str, str]:
         raise Refusal("The row has more cells than the header. Put quotation marks around a cell that holds a comma.")
     cells = {}
     for place, column in header.columns.items():
-        cell = from_text(record[place].strip()).strip() if place < len(record) else ""
+        cell = record[place].strip() if place < len(record) else ""
+        cell = from_text(cell).strip() if header.is_escaped else cell
         cells[column.name] = cell = "" if cell in _NOTHING and not column.is_required else cell
         if cause := _fault(cell, column):
             raise Refusal(f"{header.headings[place].strip()}: {cause}")

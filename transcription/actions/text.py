@@ -8,11 +8,11 @@ from corpus.errors import Refusal
 from corpus.history import Act, Fields, action
 from corpus.models import Role
 from corpus.sign_list import signs_of
-from mdc.errors import MAX_NESTING, MdCError
-from mdc.tree import Kind, Leaf, Text, depth, leaves, map_leaves
+from mdc.errors import MdCError
+from mdc.tree import Kind, Leaf, Text, leaves, map_leaves
 from mdc.typed import read_typed
 from transcription.actions.workflow import publish
-from transcription.editing import Edit, leaf_fields
+from transcription.editing import Edit, check_depth, leaf_fields
 from transcription.models import Attestation, Glyph, Transcription
 
 GLOSSES = ("transliteration", "translation")
@@ -23,16 +23,17 @@ FURTHEST_MOVE = 4  # Places. Further than that, the same code is likelier to be 
 def parse_typed(source: str, project_id: int) -> Text:
     """MdC, or the script's own characters."""
     try:
-        return read_typed(source, signs_of(project_id))
+        text = read_typed(source, signs_of(project_id))
     except MdCError as error:
         raise Refusal(str(error), position=error.position) from error
+    check_size(text)
+    return text
 
 
 def check_size(text: Text) -> None:
     if sum(leaf.kind is not Kind.SPACE for leaf in leaves(text)) > MAX_GLYPHS:
         raise Refusal(f"A transcription may have at most {MAX_GLYPHS:,} signs. Divide the section.")
-    if depth(text) > MAX_NESTING // 2:
-        raise Refusal(f"Groups may be nested at most {MAX_NESTING // 2} deep.")
+    check_depth(text)
 
 
 @action
@@ -40,7 +41,6 @@ def retype(act: Act, transcription_id: int, source: str, *, seen_version: int | 
     """Replace the text. Glyphs that stay keep their boxes and history, and one typed over keeps its box."""
     text = parse_typed(source, Transcription.objects.values_list("project", flat=True).get(pk=transcription_id))
     typed = [leaf for leaf in leaves(text) if leaf.kind is not Kind.SPACE]
-    check_size(text)
     edit = Edit(act, transcription_id, Role.EDITOR, seen_version)
     present = [edit.glyphs[leaf.ref] for leaf in leaves(edit.text) if leaf.ref is not None]
     matched = _matched(present, typed)

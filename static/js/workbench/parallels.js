@@ -14,16 +14,18 @@ const panel = $("#parallels");
 const isSame = (reading, glyph) => reading.kind === glyph.kind && reading.code === glyph.code;
 const offeredFor = (glyph) => parallelOf(glyph)?.readings.find((reading) => reading.kind && !isSame(reading, glyph));
 const take = (reading) => reading && relabel(reading.code, reading.kind);
-const insert = ({ code }) => adding(write(`glyphs/${state.glyphId}/insert/`, { code }, { texts: [state.draft.id] }));
+const insert = ({ code }) => adding(write(`glyphs/${state.glyphId}/insert/`, { code }, { texts: [state.draft.id], about: `Insert ${code}` }));
 
 addCommand("Signs", [";"], "Take the parallels’ other reading", () => take(offeredFor(selectedGlyph())));
 
 let asked = "";
+/** All that the answer depends on, so that accepting a sign asks nothing. */
+const questionOf = ({ mdc, attestation, spell, section, witness, copy, glyphs }) => JSON.stringify([mdc, attestation, spell, section, witness, copy, glyphs.map(({ id }) => id)]);
 
-async function ask({ id, version }) {
-  asked = `${id} ${version}`;
-  const found = await request(`drafts/${id}/parallels/`).catch(() => null);
-  if (asked !== `${id} ${version}` || !found) return;
+async function ask(draft) {
+  const question = (asked = questionOf(draft));
+  const found = await request(`drafts/${draft.id}/parallels/`).catch(() => null);
+  if (asked !== question || !found) return;
   const parallels = new Map(found.glyphs.map((parallel) => [parallel.glyph, parallel]));
   if (found.section) $("#parallels-synopsis").href = `/sections/${found.section}/`;
   if (parallels.size || state.parallels?.size) update({ parallels });
@@ -75,7 +77,7 @@ function draw() {
 function refresh() {
   const { draft } = state;
   if (!draft) asked = "";
-  else if (asked !== `${draft.id} ${draft.version}` && !outbox.pending.length && (isCited(draft) || state.parallels?.size)) ask(draft);
+  else if (!outbox.pending.length && asked !== questionOf(draft) && (isCited(draft) || state.parallels?.size)) ask(draft);
   draw();
 }
 

@@ -68,6 +68,13 @@ def test_a_table_reads_the_same_however_it_was_saved(read, way):
     assert read(SAVED[way]) == (ROWS, [])
 
 
+@pytest.mark.parametrize("word", ["S1Tü", "Göttin", "Särge", "Sésostris", "né", "Saqqâra"])
+@pytest.mark.parametrize("encoding", ["mac_roman", "cp850"])
+def test_an_older_encoding_is_not_taken_for_windows_own(read, word, encoding):
+    rows, (error,) = read(as_file([CLEAN[0], ["a", word]], encoding))
+    assert (rows, "UTF-8" in error) == ([], True)
+
+
 def test_windows_own_encoding_is_read(read):
     assert read(as_file([CLEAN[0], ["S1Tü", "l’été"]], "cp1252"))[0] == [{"code_text": "S1Tü", "words": "l’été"}]
 
