@@ -39,6 +39,8 @@ services:
   postgres:
     image: postgres:15
     restart: unless-stopped
+    # Counting signs reads indexes alone only while the table is well vacuumed.
+    command: [postgres, -c, shared_buffers=1GB, -c, autovacuum_vacuum_scale_factor=0.01]
     environment:
       POSTGRES_USER: medu
       POSTGRES_DB: medu

@@ -19,8 +19,11 @@ from uuid import uuid4
 
 import psutil
 import psycopg2
+import yaml
 
 MEDU = (sys.executable, "-m", "medu")
+ROOT = Path(__file__).parents[1]
+COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 Result = TypeVar("Result")
 
 
@@ -130,12 +133,12 @@ def postgresql(*settings: str) -> Iterator[PostgreSQL]:
 
 
 class Redis(Service):
-    """It keeps nothing on the disk."""
+    """As docker-compose.yml starts it, with nothing kept on the disk."""
 
-    def __init__(self, *settings: str) -> None:
+    def __init__(self) -> None:
         address = "--port", str(port := free_port()), "--bind", "127.0.0.1"
         super().__init__(
-            [program("redis-server"), *(settings or ("--save", "")), *address], port, stdout=subprocess.DEVNULL
+            [program("redis-server"), *COMPOSE["redis"]["command"][1:], *address], port, stdout=subprocess.DEVNULL
         )
         self.url = f"redis://127.0.0.1:{port}/0"
 
@@ -173,8 +176,8 @@ class Installation:
 
     def ask(self, module: str, *arguments: object) -> Any:
         """Run one of the benchmarks' modules on this installation's data. It prints its answer as JSON."""
-        command, root = [*self._python, "-m", module, *map(str, arguments)], str(Path(__file__).parents[1])
-        return json.loads(subprocess.check_output(command, env=self.environment | {"PYTHONPATH": root}))
+        command = [*self._python, "-m", module, *map(str, arguments)]
+        return json.loads(subprocess.check_output(command, env=self.environment | {"PYTHONPATH": str(ROOT)}))
 
     def first_account_link(self) -> str:
         return wait_for(lambda: re.search(r"http://\S+/first-account/\S+", self.log))[0]

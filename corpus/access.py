@@ -1,15 +1,18 @@
 """The only ways to a protected object. To a stranger, what exists and what does not look the same."""
 
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar, cast
 
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from corpus.errors import NotAllowed
 from corpus.models import ApiToken, Member, Project, Role, User
 from corpus.models.people import InProject
+from corpus.prepared import Prepared
 
+MAX_ID = 2**53  # The last whole number that JavaScript can hold.
 Owned = TypeVar("Owned", bound=InProject)
 
 
@@ -37,11 +40,33 @@ def get_visible(request: HttpRequest, rows: QuerySet[Owned], pk: int) -> Owned:
     return get_object_or_404(visible(request, rows), pk=pk)
 
 
+def get_row(request: HttpRequest, model: type[Owned], pk: int) -> Owned:
+    """As `get_visible` among all of the model's rows, and quicker."""
+    token, rows = getattr(request, "auth", None), _row_of(model)(pk, user_of(request).pk) if pk <= MAX_ID else []
+    if not rows or (isinstance(token, ApiToken) and token.project_id != rows[0].project_id):
+        raise Http404
+    return cast(Owned, rows[0])
+
+
+@cache
+def _row_of(model: type[InProject]) -> Prepared[Any]:
+    return Prepared(
+        lambda pk, user_id: model.objects.filter(pk=pk, project__in=_memberships(user_id).values("project"))
+    )
+
+
+def _memberships(user_id: int) -> QuerySet[Member]:
+    return Member.objects.filter(user=user_id, is_active=True)
+
+
+@Prepared
+def _roles(user_id: int, project_id: int) -> QuerySet[Member, int]:
+    return _memberships(user_id).filter(project=project_id).values_list("role", flat=True)
+
+
 def role_of(user: User, project_id: int) -> int:
     """0 for someone who is no active member."""
-    return (
-        Member.objects.filter(project=project_id, user=user, is_active=True).values_list("role", flat=True).first() or 0
-    )
+    return max(_roles(user.pk, project_id), default=0)
 
 
 def require(user: User | None, project_id: int, role: Role) -> User:

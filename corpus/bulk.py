@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from django.db import connection, models
 
-from corpus.history import Act, Fields
+from corpus.history import Act, EventKind, Fields
 from corpus.models import Event
 
 BATCH = 1_000
@@ -65,6 +65,10 @@ def record(
     """An event for each change: its subject's id, its transcription's id, and the fields before and after."""
     assert act.row is not None, "Events belong inside an @action."
     like = Event(project_id=project_id, action=act.row, verb=verb, subject_type=str(model._meta.model_name))
+    changes = list(changes)
+    act.kinds |= {
+        EventKind(project_id, verb, like.subject_type, bool(text), frozenset(new)) for _, text, _, new in changes
+    }
     rows = ((pk, text, before and json.dumps(before), json.dumps(after)) for pk, text, before, after in changes)
     insert(like, ("subject_id", "transcription_id", "before", "after"), rows)
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, NamedTuple, ParamSpec
 from uuid import UUID, uuid4
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.dispatch import Signal
 
 from corpus.errors import Refusal
@@ -15,7 +15,17 @@ from corpus.models.people import InProject
 
 Arguments = ParamSpec("Arguments")
 Fields = dict[str, Any]
-finishing = Signal()  # Sent with the `action` when all its events are saved, just before its transaction commits.
+# Sent when all of an action's events are saved, just before its transaction commits, with the `action` and the
+# `kinds` of its events, by which most followers need ask the database nothing.
+finishing = Signal()
+
+
+class EventKind(NamedTuple):
+    project_id: int
+    verb: str
+    subject_type: str
+    is_of_text: bool
+    fields: frozenset[str]
 
 
 @dataclass
@@ -26,15 +36,17 @@ class Act:
     key: UUID = field(default_factory=uuid4)
     request: str = ""  # A digest of what was asked, by which a repeat is told from another use of the same id.
     row: Action | None = field(default=None, init=False)
+    kinds: set[EventKind] = field(default_factory=set, init=False)
 
     def event(self, verb: str, subject: InProject | Project, before: Fields | None, after: Fields | None) -> Event:
         """An event of this action, not yet saved."""
         assert self.row is not None, "Events belong inside an @action."
         project_id = subject.pk if isinstance(subject, Project) else subject.project_id
+        subject_type, text_id = str(subject._meta.model_name), getattr(subject, "transcription_id", None)
+        self.kinds.add(EventKind(project_id, verb, subject_type, text_id is not None, frozenset(after or ())))
         return Event(
-            project_id=project_id, action=self.row, verb=verb, subject_type=str(subject._meta.model_name),
-            subject_id=subject.pk, before=before, after=after,
-            transcription_id=getattr(subject, "transcription_id", None),
+            project_id=project_id, action=self.row, verb=verb, subject_type=subject_type, subject_id=subject.pk,
+            before=before, after=after, transcription_id=text_id,
         )  # fmt: skip
 
     def created(self, verb: str, subject: InProject | Project, *names: str) -> int:
@@ -59,20 +71,27 @@ def action(function: Callable[Concatenate[Act, Arguments], int]) -> Callable[Con
     def once(act: Act, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> int:
         if act.row is not None:
             return function(act, *args, **kwargs)
-        with transaction.atomic():
-            # A repeat that races the first request waits here, on the unique key, until that one commits.
-            row, is_new = Action.objects.get_or_create(key=act.key, defaults={"actor": act.by, "request": act.request})
-            if not is_new:
-                if (row.actor, row.request) != (act.by, act.request) or row.result is None:
-                    raise Refusal("This action id has been used for something else.")
-                return row.result
-            act.row = row
-            try:
-                row.result = function(act, *args, **kwargs)
-            finally:
-                act.row = None
-            row.save(update_fields=["result"])
-            finishing.send(Act, action=row)
-            return row.result
+        try:
+            with transaction.atomic():
+                # A repeat that races the first request waits here, on the unique key, until that one commits.
+                act.row = Action.objects.create(key=act.key, actor=act.by, request=act.request)
+                act.kinds = set()
+                result = act.row.result = function(act, *args, **kwargs)
+                act.row.save(update_fields=["result"])
+                finishing.send(Act, action=act.row, kinds=act.kinds)
+                return result
+        except IntegrityError:
+            if act.row is not None:
+                raise
+            return _first_result(act)
+        finally:
+            act.row = None
 
     return once
+
+
+def _first_result(act: Act) -> int:
+    first = Action.objects.get(key=act.key)
+    if (first.actor, first.request) != (act.by, act.request) or first.result is None:
+        raise Refusal("This action id has been used for something else.")
+    return first.result

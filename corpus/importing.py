@@ -13,6 +13,8 @@ from corpus.models import Job, Page, Upload
 if TYPE_CHECKING:
     from scans.files import Document, Pixels
 
+_in_hand: dict[tuple[str, int], "Pixels"] = {}
+
 
 @contextmanager
 def _opened(upload: Upload) -> Iterator["Document"]:
@@ -26,8 +28,13 @@ def _opened(upload: Upload) -> Iterator["Document"]:
 
 
 def pixels_of(page: Page) -> "Pixels":
-    with _opened(page.upload) as document:
-        return document.page(page.index)
+    """The last page is kept, as a worker reads the one that it has just imported, and people draw box after box."""
+    key = str(page.upload.file), page.index
+    if key not in _in_hand:
+        _in_hand.clear()  # First, so that two folios are never held.
+        with _opened(page.upload) as document:
+            _in_hand[key] = document.page(page.index)
+    return _in_hand[key]
 
 
 @jobs.handles(editions.OPEN_UPLOAD)

@@ -85,6 +85,10 @@ def due(queue: str) -> QuerySet[Job]:
     return _due().filter(queue=queue)
 
 
+def unfinished(project_id: int, kind: str) -> QuerySet[Job]:
+    return Job.objects.filter(project=project_id, kind=kind, state__in=UNFINISHED)
+
+
 def report(job: Job, progress: float) -> None:
     """For a long job, which is stopped here if somebody has cancelled it."""
     if not _held(job).update(progress=progress):

@@ -2,18 +2,17 @@
 
 import shutil
 import sys
+import time
 from http import HTTPStatus
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.cache.backends.locmem import LocMemCache
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.cache import patch_cache_control
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from corpus.errors import NotAllowed, Refusal
 from corpus.outages import Full, outage_of
@@ -23,7 +22,7 @@ _CODES = {
     503: "busy", 507: "full",
 }  # fmt: skip
 _RETRY_AFTER = {429: 60, 503: 2}  # Seconds.
-_requests = FixedWindowRateLimiter(MemoryStorage())  # Each process counts for itself, and so needs no other service.
+_requests = LocMemCache("requests", {})  # Each process counts for itself, and so needs no other service.
 
 
 class Limits(MiddlewareMixin):
@@ -34,7 +33,8 @@ class Limits(MiddlewareMixin):
 
     def _too_fast(self, request: HttpRequest) -> HttpResponse | None:
         caller = request.headers.get("Authorization") or str(request.user.pk or request.META["REMOTE_ADDR"])
-        if _requests.hit(RateLimitItemPerMinute(settings.REQUESTS_A_MINUTE), caller[:100]):
+        key = f"{hash(caller)}:{time.time() // 60}"
+        if _requests.add(key, 1) or _requests.incr(key) <= settings.REQUESTS_A_MINUTE:
             return None
         return _refused(
             request, f"That is over {settings.REQUESTS_A_MINUTE:,} requests in a minute. Wait a minute.", 429

@@ -13,6 +13,7 @@ from exports import releases, vault
 from exports.errors import NotReady
 from exports.formats import FORMATS
 from exports.models import Release, ReleaseFile
+from exports.pacing import paced
 from exports.source import Source
 from exports.streams import Pieces, read_out
 
@@ -29,7 +30,7 @@ class Download:
         if self.kept:
             headers |= {"ETag": quote_etag(self.kept.sha256), "Content-Length": str(self.kept.size)}
         media_type = self.media_type + "; charset=utf-8" * self.media_type.startswith("text/")
-        response = StreamingHttpResponse(self.pieces, media_type, headers=headers)
+        response = StreamingHttpResponse(paced(self.pieces), media_type, headers=headers)
         return get_conditional_response(request, headers.get("ETag"), response=response) or response  # type: ignore[arg-type]
 
 

@@ -57,6 +57,10 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
+else:  # PostgreSQL's own defaults suit spinning disks, little memory, and one long query that may take every core.
+    _planner = "jit=off random_page_cost=1.5 work_mem=32MB cursor_tuple_fraction=1 max_parallel_workers_per_gather=0"
+    _options = " ".join(f"-c {setting}" for setting in _planner.split())
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", _options)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CELERY_BROKER_URL = env.str("REDIS_URL", "")
@@ -66,6 +70,7 @@ if not CELERY_BROKER_URL:
     _folders = dict.fromkeys(["data_folder_in", "data_folder_out"], str(CACHE_DIR / "queue"))
     CELERY_BROKER_TRANSPORT_OPTIONS = {**_folders, "polling_interval": 0.05}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
@@ -75,6 +80,14 @@ REQUESTS_A_MINUTE = env.int("MEDU_REQUESTS_A_MINUTE", 3_000)
 MAX_UPLOAD_BYTES = 4 * 2**30
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
 FILE_UPLOAD_TEMP_DIR = CACHE_DIR / "incoming"  # On the uploads' own disk, so that a file is moved and not copied.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": CACHE_DIR / "counts",
+        "VERSION": distribution("medu").version,
+        "TIMEOUT": None,
+    }
+}
 STORAGES = {
     "default": {"BACKEND": "corpus.storage.DurableStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},

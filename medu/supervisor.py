@@ -13,6 +13,7 @@ log = logging.getLogger(__name__)
 
 TICK = 1.0  # Seconds.
 GRACE = 4.0  # For the web server to answer the requests that it has.
+ONE_CORE_EACH = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 Command = Sequence[str]  # A Python module and its arguments.
 
@@ -46,7 +47,7 @@ def _start(command: Command) -> subprocess.Popen[bytes]:
     # In a process group of its own, so that Ctrl-C reaches only this process and whatever it forks can be ended.
     # -P keeps a folder named `corpus` or `mdc` in the working directory from being imported.
     child = [sys.executable, "-P", "-m", "medu.child", *command]
-    return subprocess.Popen(child, stdin=subprocess.PIPE, process_group=0)  # noqa: S603
+    return subprocess.Popen(child, env=os.environ | ONE_CORE_EACH, stdin=subprocess.PIPE, process_group=0)  # noqa: S603
 
 
 def _kill(child: subprocess.Popen[bytes]) -> None:

@@ -7,10 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from corpus import jobs
-from corpus.importing import pixels_of
-from corpus.models import Page, Project
+from corpus.models import Project
 from mdc.geometry import Box, Facing
 from recognition.engine import results
 from recognition.engine.contract import Bytes
@@ -79,14 +79,9 @@ def quadrat_of(places: Sequence[Place]) -> float:
     return max(sizes[len(sizes) * 4 // 5], 10)
 
 
-def pixels_in_hand(page: Page) -> Pixels:
-    """A person's next box is nearly always on the same page."""
-    return _last_pixels(page, page.tiles_folder)
-
-
-@lru_cache(maxsize=1)
-def _last_pixels(page: Page, _content: Path) -> Pixels:
-    return pixels_of(page)
+def warm_up() -> None:
+    """So that the first region that anybody draws is read as quickly as the rest."""
+    _reader(shipped_folder(FACSIMILE), Model).read_region(np.full((99, 99), 255, np.uint8), Box(0, 0, 99, 99))
 
 
 @lru_cache(maxsize=6)

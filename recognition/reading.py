@@ -18,7 +18,7 @@ from recognition.learning.embeddings import Look
 from recognition.learning.glyphs import Place
 from recognition.learning.jobs import catch_up
 from recognition.learning.ranking import read_again
-from recognition.machine import machine_of, pixels_in_hand, quadrat_of
+from recognition.machine import machine_of, quadrat_of
 from recognition.models import EmbeddedPage
 from scans.files import Pixels
 from transcription.actions import machine as actions
@@ -39,18 +39,18 @@ class PageReader:
         return self._storing(lambda: actions.propose_regions(Act(None), self.page, readings))
 
     def read_region(self, region: Region) -> jobs.Commit:
-        (reading,) = self.readings(pixels_in_hand(self.page), [self.found_in(region)])
+        (reading,) = self.readings(pixels_of(self.page), [self.found_in(region)])
         return self._storing(lambda: actions.record_reading(Act(None), region, reading))
 
     def found_in(self, region: Region) -> results.Region:
         layout, faces = Layout(region.layout) if region.layout else None, Facing(region.faces) if region.faces else None
-        pixels = pixels_in_hand(self.page)
+        pixels = pixels_of(self.page)
         return self.machine.boxer.read_region(pixels, region.box, layout, faces, retrograde=region.retrograde)
 
     def name(self, glyphs: Sequence[Glyph], region: Region) -> jobs.Commit:
         places = {glyph: self.machine.place(glyph.box or (), region.faces) for glyph in glyphs}
         quadrat = pages.scale_of(self.page, pages.places_on(self.page, self.machine))
-        named = self.machine.name(pixels_in_hand(self.page), list(places.values()), quadrat)
+        named = self.machine.name(pixels_of(self.page), list(places.values()), quadrat)
         aided = self._predictions(named)
         # A reviewed glyph may be an exemplar itself, and the report must not credit the machine with that.
         read = {

@@ -139,7 +139,9 @@ class _Pdf:
             scale = _pixels_per_point(page)
             _check_size(width * scale, height * scale)
             # The bitmap's size is rounded up, and a scan must not gain a pixel by it.
-            return np.asarray(page.render(scale=scale * (1 - 1e-6), rev_byteorder=True).to_numpy(), np.uint8)
+            pixels = np.asarray(page.render(scale=scale * (1 - 1e-6), rev_byteorder=True).to_numpy(), np.uint8)
+        red, green, blue = np.moveaxis(pixels[::3, ::3], 2, 0)
+        return pixels[..., 1].copy() if np.array_equal(red, green) and np.array_equal(blue, green) else pixels
 
     def close(self) -> None:
         with _PDFIUM:

@@ -8,13 +8,14 @@ from django.db.models import Case, Count, F, Q, QuerySet, When, Window
 from django.db.models.functions import RowNumber
 
 from corpus.errors import Refusal
-from corpus.models import Copy, Project, Witness
+from corpus.models import Project, Witness
 from corpus.sign_list import signs_of
 from mdc.sign_list import own_code
 from mdc.signs import UnknownSign
 from transcription.filters import TextFilter
 from transcription.models import Glyph, Status, Transcription
 from transcription.models.texts import PICTURED
+from transcription.summaries import kept
 
 CHECKED = Q(reviewed_by__isnull=False) | Q(transcription__status__in=[Status.SUBMITTED, Status.VERIFIED])
 _WITNESS = "transcription__copy__witness"
@@ -33,6 +34,7 @@ def code_of(project: Project, typed: str) -> str:
         raise Refusal(str(unknown)) from unknown
 
 
+@kept
 def counts_by_sign(project: Project) -> list[tuple[str, int]]:
     """In the sign list's order. The first count needs only the index; the few of removed texts are taken off it."""
     pictured = Glyph.objects.filter(PICTURED, project=project).values_list("code").annotate(Count("code"))
@@ -60,23 +62,23 @@ def counts_by_witness(project: Project, forms: QuerySet[Glyph]) -> list[tuple[Wi
     ]
 
 
-def described(forms: QuerySet[Glyph]) -> QuerySet[Any]:
+def described(ids: Iterable[int]) -> QuerySet[Any]:
+    """They are chosen first, since the database plans badly when it has these joins to choose among as well."""
     related = "region__page", "transcription__section", _WITNESS
     unwanted = "prediction", "first_prediction", "outline", "transcription__structure"
-    return forms.select_related(*related).defer(*unwanted).annotate(is_checked=Case(When(CHECKED, True), default=False))
+    forms = Glyph.objects.filter(pk__in=list(ids)).select_related(*related).defer(*unwanted).order_by("id")
+    return forms.annotate(is_checked=Case(When(CHECKED, True), default=False))
 
 
 def samples(forms: QuerySet[Glyph], witnesses: Iterable[Witness | None], size: int) -> dict[int | None, list[Glyph]]:
     """For each witness's id its first forms: those that a person has checked, and then the machine's most typical."""
     found: dict[int | None, list[Glyph]] = {witness.pk if witness else None: [] for witness in witnesses}
-    copies = Copy.objects.filter(witness__in=[pk for pk in found if pk])
-    texts = Transcription.objects.filter(Q(copy__in=copies) | (Q(copy=None) if None in found else Q()))
-    order = Case(When(CHECKED, 0), default=1), F("typicality").desc(nulls_last=True), "id"
-    ranked = forms.filter(transcription__in=texts).annotate(
-        rank=Window(RowNumber(), partition_by=_WITNESS, order_by=order)
+    theirs = Q(**{f"{_WITNESS}__in": [pk for pk in found if pk]}) | (
+        Q(transcription__copy=None) if None in found else Q()
     )
-    ids = list(ranked.filter(rank__lte=size).values_list("id", flat=True))
-    for glyph in described(Glyph.objects.filter(pk__in=ids)).order_by(*order):
+    order = Case(When(CHECKED, 0), default=1), F("typicality").desc(nulls_last=True), "id"
+    ranked = forms.filter(theirs).annotate(rank=Window(RowNumber(), partition_by=_WITNESS, order_by=order))
+    for glyph in described(ranked.filter(rank__lte=size).values_list("id", flat=True)).order_by(*order):
         copy = glyph.transcription.copy
         found.setdefault(copy.witness_id if copy else None, []).append(glyph)
     return found

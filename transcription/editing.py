@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from corpus.access import require
 from corpus.errors import Refusal, Stale
 from corpus.history import Act, Fields
 from corpus.models import Event, Role
+from corpus.prepared import Prepared
 from mdc.errors import MAX_NESTING
 from mdc.geometry import Box
 from mdc.tree import Leaf, Text, depth, map_leaves, sign_codes
@@ -20,12 +22,22 @@ from transcription.models import Glyph, Region, Status, Transcription
 GLYPH_FIELDS = ("region_id", "box", "kind", "code", "marks", "modifiers", "reviewed_by_id")
 
 
+@Prepared
+def _locked(pk: int) -> QuerySet[Transcription]:
+    return Transcription.objects.filter(pk=pk).select_for_update(no_key=True)
+
+
+@Prepared
+def _glyphs(transcription_id: int) -> QuerySet[Glyph]:
+    return Glyph.objects.filter(transcription=transcription_id, is_deleted=False)
+
+
 class Edit:
     """Within an action. A role of None is for the machine, and for a caller that has checked the role itself."""
 
     def __init__(self, act: Act, transcription_id: int, role: Role | None, seen_version: int | None = None) -> None:
         self.act = act
-        self.transcription = Transcription.objects.select_for_update(no_key=True).get(pk=transcription_id)
+        self.transcription = _locked(transcription_id)[0]
         if role is None:
             return
         require(act.by, self.transcription.project_id, role)
@@ -39,7 +51,7 @@ class Edit:
 
     @cached_property
     def glyphs(self) -> dict[int, Glyph]:
-        return self.transcription.glyphs.filter(is_deleted=False).in_bulk()
+        return {glyph.pk: glyph for glyph in _glyphs(self.transcription.pk)}
 
     @cached_property
     def regions(self) -> dict[int, Region]:

@@ -10,6 +10,7 @@ from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
 from corpus import bulk
+from corpus.history import EventKind
 from corpus.models import Action, Event
 from transcription.models import Change, ChangeKind, Feed, Status, Transcription
 from transcription.rows import KEYS, Row, Rows
@@ -26,20 +27,22 @@ _OF_A_ROW = reduce(or_, (Q(subject_type=kind, after__has_any_keys=fields) for ki
 _NEW_ENTRY = Q(before__isnull=True) & ~Q(subject_type="transcription")  # No verified text is cited by it yet.
 
 
-def follow(action: Action, **_: Any) -> None:
+def follow(action: Action, kinds: Collection[EventKind], **_: Any) -> None:
     """The last thing that an action does, so that it never waits for another lock while it holds the feed's.
 
     Rows are read only once that lock is held. Of two actions that bear on one row, such as verifying it and renaming
     its witness, the later therefore sees both.
     """
+    if all(kind.fields.isdisjoint(SOURCES.get(kind.subject_type, ("", []))[1]) for kind in kinds):
+        return
     events = Event.objects.filter(_OF_A_ROW & ~_NEW_ENTRY, action=action).order_by()
-    kinds = defaultdict(list)
+    changed = defaultdict(list)
     for project_id, kind in events.values_list("project", "subject_type").distinct():
-        kinds[project_id].append(kind)
-    for project_id in sorted(kinds):
+        changed[project_id].append(kind)
+    for project_id in sorted(changed):
         _locked(project_id)
         texts, touched = Transcription.objects.filter(project=project_id), set()
-        for kind in kinds[project_id]:
+        for kind in changed[project_id]:
             subjects = events.filter(subject_type=kind).values("subject_id")
             touched |= {*texts.filter(**{f"{SOURCES[kind][0]}__in": subjects}).values_list("pk", flat=True)}
         verified = {*events.filter(after__status=Status.VERIFIED).values_list("subject_id", flat=True)}

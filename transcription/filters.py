@@ -8,10 +8,9 @@ from django import forms
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema_field
 
+from corpus.access import MAX_ID
 from corpus.references import natural_key, parse_reference, spell_code, tidy
 from transcription.models import Region, Status, Transcription
-
-MAX_ID = 2**53  # The last whole number that JavaScript can hold.
 
 
 @extend_schema_field(int)

@@ -1,7 +1,11 @@
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
+from corpus.access import MAX_ID
 from corpus.errors import Refusal
 from corpus.models import Edition, Page, Project, Role, Spell, User
 
@@ -10,7 +14,7 @@ class Ids(forms.Field):
     widget = forms.MultipleHiddenInput
 
     def to_python(self, value: Any) -> set[int]:
-        return {forms.IntegerField(min_value=1, max_value=2**53).clean(each) for each in value or ()}
+        return {forms.IntegerField(min_value=1, max_value=MAX_ID).clean(each) for each in value or ()}
 
 
 class SheetForm(forms.Form):
@@ -19,9 +23,17 @@ class SheetForm(forms.Form):
     true_code = forms.CharField(max_length=40, required=False)
 
 
+class LongSelect(forms.Select):
+    """Django's own renders a template for each option, which is slow for a thousand."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = format_html_join("", '<option value="{}">{}</option>', self.choices)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
+
+
 class AssignmentForm(forms.Form):
     user = forms.ModelChoiceField(User.objects.none(), required=False, empty_label="Nobody", label="Give to")
-    spell = forms.ModelChoiceField(Spell.objects.none(), required=False)
+    spell = forms.ModelChoiceField(Spell.objects.none(), required=False, widget=LongSelect)
     edition = forms.ModelChoiceField(Edition.objects.none(), required=False, label="Or pages of")
     first_page = forms.IntegerField(min_value=0, max_value=100_000, required=False, label="From")
     last_page = forms.IntegerField(min_value=0, max_value=100_000, required=False, label="To")

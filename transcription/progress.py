@@ -1,20 +1,22 @@
 """The dashboard's tables. The screen, the API and the CSV files all show these same rows."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
+from functools import wraps
 from typing import Any
 
-from django.db.models import Count, Exists, F, Min, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.db.models.fields.json import KT
-from django.db.models.functions import TruncWeek
+from django.db.models.functions import TruncDate
 from django.utils import timezone
 
 from corpus.models import Event, Job, Page, Project
 from corpus.models.jobs import JobState
 from transcription.models import Glyph, Region, Revision, Status, Transcription
+from transcription.summaries import kept
 
 Row = Mapping[str, Any]
 RECENT = timedelta(weeks=4)  # The pace that the finish is projected from.
@@ -24,18 +26,22 @@ RECENT = timedelta(weeks=4)  # The pace that the finish is projected from.
 class Table:
     title: str
     columns: tuple[str, ...]
-    rows: Callable[[Project], Iterable[Row]]
-
-    def of(self, project: Project) -> list[Row]:
-        return [{column: row[column] for column in self.columns} for row in self.rows(project)]
+    of: Callable[[Project], list[Row]]
 
 
 TABLES: dict[str, Table] = {}
 COUNTS = ("total", *Status.values)
 
 
-def _table(title: str, *columns: str) -> Callable[[Callable[[Project], Iterable[Row]]], Table]:
-    return lambda rows: TABLES.setdefault(rows.__name__, Table(title, columns, rows))
+def _table(title: str, *columns: str, is_slow: bool = True) -> Callable[[Callable[[Project], Iterable[Row]]], Table]:
+    def register(rows: Callable[[Project], Iterable[Row]]) -> Table:
+        @wraps(rows)
+        def listed(project: Project) -> list[Row]:
+            return [{column: row[column] for column in columns} for row in rows(project)]
+
+        return TABLES.setdefault(rows.__name__, Table(title, columns, kept(listed) if is_slow else listed))
+
+    return register
 
 
 def _texts(project: Project) -> QuerySet[Transcription]:
@@ -96,32 +102,36 @@ def people(project: Project) -> Iterable[Row]:
         yield {"user_id": user, "person": str(member.user), **counts}
 
 
-def _first_verified(project: Project) -> QuerySet[Revision]:
-    return Revision.objects.filter(project=project, number=1, transcription__published__isnull=False)
+@kept
+def _days(project: Project) -> tuple[dict[date, int], int]:
+    """How many texts were first verified on each day, and how many remain. Neither changes as time passes."""
+    revisions = Revision.objects.filter(project=project, number=1, transcription__published__isnull=False)
+    by_day = dict(revisions.values_list(TruncDate("verified_at")).annotate(Count("id")))
+    return by_day, _texts(project).exclude(status=Status.VERIFIED).count()
 
 
-@_table("Verified each week", "week", "verified")
+@_table("Verified each week", "week", "verified", is_slow=False)
 def pace(project: Project) -> Iterable[Row]:
-    weeks = _first_verified(project).values_list(TruncWeek("verified_at")).annotate(Count("id"))
-    counts = {week.date(): count for week, count in weeks}
+    counts: Counter[date] = Counter()
+    for day, count in _days(project)[0].items():
+        counts[day - timedelta(days=day.weekday())] += count
     week = min(counts, default=None)
     while week and week <= timezone.now().date():
         yield {"week": week, "verified": counts.get(week, 0)}
         week += timedelta(weeks=1)
 
 
-@_table("Projected finish", "remaining", "verified_each_week", "finish")
+@_table("Projected finish", "remaining", "verified_each_week", "finish", is_slow=False)
 def projection(project: Project) -> Iterable[Row]:
     """Of the pages that have been uploaded, at the pace of the last four weeks, or of the time since work began."""
-    now, remaining = timezone.now(), _texts(project).exclude(status=Status.VERIFIED).count()
-    began = _first_verified(project).aggregate(at=Min("verified_at"))["at"] or now
-    weeks = min(max(now - began, timedelta(weeks=1)), RECENT) / timedelta(weeks=1)
-    weekly = _first_verified(project).filter(verified_at__gt=now - RECENT).count() / weeks
-    finish = now.date() + timedelta(days=min(math.ceil(7 * remaining / weekly), 365_000)) if weekly else None
+    today, (by_day, remaining) = timezone.now().date(), _days(project)
+    weeks = min(max(today - min(by_day, default=today), timedelta(weeks=1)), RECENT) / timedelta(weeks=1)
+    weekly = sum(count for day, count in by_day.items() if day > today - RECENT) / weeks
+    finish = today + timedelta(days=min(math.ceil(7 * remaining / weekly), 365_000)) if weekly else None
     yield {"remaining": remaining, "verified_each_week": round(weekly, 1), "finish": finish}
 
 
-@_table("Waiting longest", "id", "spell", "reference", "witness", "status", "since")
+@_table("Waiting longest", "id", "spell", "reference", "witness", "status", "since", is_slow=False)
 def waiting(project: Project) -> Iterable[Row]:
     texts = _texts(project).filter(status__in=[Status.IN_REVIEW, Status.SUBMITTED]).order_by("status_since")
     keys = {
@@ -192,7 +202,7 @@ def corrections(project: Project) -> Iterable[Row]:
         yield {**row, "percent_wrong": round(100 * (row["corrected"] + row["deleted"]) / row["signs_seen"], 1)}
 
 
-@_table("Failed jobs", "job_id", "kind", "file", "error")
+@_table("Failed jobs", "job_id", "kind", "file", "error", is_slow=False)
 def failed_jobs(project: Project) -> Iterable[Row]:
     jobs = Job.objects.filter(project=project, state=JobState.FAILED).order_by("id")
     return jobs.values("kind", "error", job_id=F("id"), file=F("upload__name"))

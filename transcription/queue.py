@@ -1,19 +1,21 @@
-"""What each person has to do, who is on which page, and handing out the next page to one person only."""
+"""What each person has to do, and handing out the next page to one person only."""
 
+from collections import defaultdict
 from datetime import timedelta
+from itertools import groupby
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextChoices
+from django.db.models import Q, QuerySet, TextChoices
 from django.utils import timezone
 
 from corpus.access import role_of
 from corpus.actions.people import lock_project
-from corpus.models import Page, Project, Role, User
+from corpus.models import Page, Project, Role, Section, User
+from transcription import presence
 from transcription.actions.workflow import may_verify_own
-from transcription.models import Presence, Region, Status
+from transcription.models import Assignment, Presence, Region, Status
 
-PRESENT_FOR = timedelta(seconds=6)  # After the last sign of life, a person is shown on the page for this long,
-HELD_FOR = timedelta(minutes=30)  # and the page is handed to nobody else for this long, unless they move on.
+HELD_FOR = timedelta(minutes=30)  # A page is handed to nobody else this long after a person was last seen on it.
 
 
 class Reason(TextChoices):
@@ -26,26 +28,52 @@ class Reason(TextChoices):
 def lists_of(project: Project, user: User) -> dict[Reason, QuerySet[Page]]:
     """The pages that wait for the person, by why, in the order in which they are handed out."""
     role = role_of(user, project.pk)
-    pages = (
-        Page.objects.filter(project=project)
-        .select_related("edition", "upload")
-        .order_by("edition_id", "upload_id", "index")
-    )
-    regions = Region.objects.filter(page=OuterRef("pk"), is_deleted=False)
+    pages = Page.objects.filter(project=project).order_by("edition_id", "upload_id", "index")
+    regions = Region.objects.filter(project=project, is_deleted=False)
     to_correct = regions.filter(transcription__status__in=[Status.DRAFT, Status.IN_REVIEW])
     to_verify = regions.filter(transcription__status=Status.SUBMITTED)
     if not may_verify_own(project.pk):
         to_verify = to_verify.exclude(transcription__submitted_by=user)
-    page_owner, spell_owner = "page__assignment__user", "transcription__section__spell__assignment__user"
-    mine = Q(**{page_owner: user}) | Q(**{f"{page_owner}__isnull": True, spell_owner: user})
-    nobodys = Q(**{f"{page_owner}__isnull": True, f"{spell_owner}__isnull": True})
+    (my_page, my_spell), (anybodys_page, anybodys_spell) = (
+        _given(user=user),
+        _given(project=project, user__isnull=False),
+    )
+    mine, nobodys = my_page | (my_spell & ~anybodys_page), ~anybodys_page & ~anybodys_spell
+    # This much is quick to find, and seldom many pages.
+    reach = (
+        pages.filter(assignment__user=user)
+        .order_by()
+        .values("pk")
+        .union(regions.filter(my_spell).order_by().values("page"), all=True)
+    )
     lists = {
         Reason.SENT_BACK: (Role.EDITOR, to_correct.filter(transcription__submitted_by=user)),
-        Reason.ASSIGNED: (Role.EDITOR, to_correct.filter(mine)),
+        Reason.ASSIGNED: (Role.EDITOR, to_correct.filter(mine, page__in=reach)),
         Reason.TO_VERIFY: (Role.REVIEWER, to_verify),
         Reason.UNASSIGNED: (Role.EDITOR, to_correct.filter(nobodys, transcription__submitted_by__isnull=True)),
     }
-    return {why: pages.filter(Exists(work)) for why, (least, work) in lists.items() if role >= least}
+    return {why: pages.filter(pk__in=work.values("page")) for why, (least, work) in lists.items() if role >= least}
+
+
+def _given(**to: object) -> tuple[Q, Q]:
+    """That a region's page is among those assignments, and that its spell is. Joins would take five times as long."""
+    given = Assignment.objects.filter(**to)
+    sections = Section.objects.filter(spell__in=given.values("spell"))
+    return Q(page__in=given.filter(page__isnull=False).values("page")), Q(transcription__section__in=sections)
+
+
+def assignments_of(project: Project) -> dict[User, list[str]]:
+    """Each person's spells, and their pages in runs."""
+    given, work = project.assignment_set.filter(user__isnull=False), defaultdict(list)
+    for user_id, code in given.exclude(spell=None).order_by("spell__sort_key").values_list("user", "spell__code"):
+        work[user_id].append(code)
+    pages = Page.objects.filter(project=project, is_removed=False, edition__in=given.values("page__edition"))
+    rows = pages.order_by("edition", "upload", "index").values_list("assignment__user", "edition", "number")
+    editions = project.edition_set.in_bulk()
+    for (user_id, edition_id), run in groupby(rows, lambda row: row[:2]):
+        ends = [str(number) for *_, number in run if number is not None] or ["unnumbered pages"]
+        work[user_id].append(f"{editions[edition_id]}, {'–'.join(dict.fromkeys([ends[0], ends[-1]]))}")
+    return {user: work[user.pk] for user in User.objects.filter(pk__in=given.values("user")).order_by("username")}
 
 
 @transaction.atomic
@@ -59,22 +87,5 @@ def take_next(project: Project, user: User, after: Page | None = None) -> Page |
         lists = [pages.filter(pk__gt=after.pk) for pages in lists] + [pages.exclude(pk=after.pk) for pages in lists]
     page = next(filter(None, (pages.first() for pages in lists)), None)
     if page:
-        note_presence(page, user, None)
+        presence.note(page, user, None)
     return page
-
-
-def note_presence(page: Page, user: User, transcription_id: int | None) -> None:
-    """It is written only when it has changed or is about to lapse, as every open page calls this each second."""
-    now, place = timezone.now(), {"page": page, "transcription_id": transcription_id}
-    own = Presence.objects.filter(project=page.project_id, user=user)
-    if not own.filter(seen_at__gt=now - PRESENT_FOR / 2, **place).exists():
-        Presence.objects.update_or_create(project_id=page.project_id, user=user, defaults={**place, "seen_at": now})
-
-
-def others_on(page: Page, user: User) -> QuerySet[Presence]:
-    return (
-        page.presences.filter(seen_at__gt=timezone.now() - PRESENT_FOR)
-        .exclude(user=user)
-        .select_related("user")
-        .order_by("user_id")
-    )

@@ -5,6 +5,7 @@ from django.db.models import Count, QuerySet
 from corpus.models import Project
 from transcription.models import Glyph, Status, Transcription
 from transcription.models.texts import UNREVIEWED
+from transcription.summaries import kept
 
 SHEET_SIZE = 120
 
@@ -15,6 +16,7 @@ def unreviewed(project: Project) -> QuerySet[Glyph]:
     return Glyph.objects.filter(UNREVIEWED, project=project, box__isnull=False, transcription__in=texts)
 
 
+@kept
 def counts(project: Project) -> list[tuple[str, int]]:
     """Each code with its number of glyphs, the commonest first."""
     return list(unreviewed(project).values_list("code").annotate(count=Count("id")).order_by("-count", "code"))

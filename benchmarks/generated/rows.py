@@ -18,6 +18,7 @@ from django.core.management.color import no_style
 from django.db import connection, models
 from django.utils import timezone
 
+from benchmarks.generated import MISREAD, SURE
 from corpus import bulk
 from corpus.history import Fields
 from corpus.models import Action, Copy, Event, Page, Project, Section, User
@@ -30,7 +31,7 @@ from transcription.evidence import Area, Reading
 from transcription.models import Evidence, Glyph, Region, Revision, Status, Transcription
 
 STATUSES = {Status.VERIFIED: 0.55, Status.SUBMITTED: 0.05, Status.IN_REVIEW: 0.4}  # Each page has one.
-REVIEWED, OUTLINED = 0.15, 0.02  # Shares of the glyphs.
+REVIEWED, OUTLINED, WRONG = 0.15, 0.02, 0.1  # Shares of the glyphs.
 COLUMNS, WIDTH, HEIGHT, SIGN = 20, 110, 1000, 40  # The cells of a page, and a sign's height, in pixels.
 OTHERS = "A1", "D21", "G17", "X1"
 
@@ -43,9 +44,12 @@ class Cell(NamedTuple):
 
 
 @cache
-def _prediction(kind: Kind, code: str, model: str) -> str:
-    candidates = [{"code": code, "confidence": 0.9931}, *({"code": other, "confidence": 0.0012} for other in OTHERS)]
-    read = {"kind": kind, "code": code, "confidence": 0.9931, "candidates": candidates}
+def _prediction(kind: Kind, code: str, model: str, confidence: float) -> str:
+    candidates = [
+        {"code": code, "confidence": confidence},
+        *({"code": other, "confidence": 0.0012} for other in OTHERS),
+    ]
+    read = {"kind": kind, "code": code, "confidence": confidence, "candidates": candidates}
     return json.dumps(read | {"typicality": 0.8123, "model": model})
 
 
@@ -117,7 +121,9 @@ class Rows:
         return glyphs
 
     def _glyph(self, text_id: int, leaf: Leaf, box: list[int], editor: int, model: str) -> Reading:
-        luck, (x1, y1, x2, y2), said = self._chance.random(), box, _prediction(leaf.kind, leaf.code, model)
+        luck, (x1, y1, x2, y2) = self._chance.random(), box
+        confidence = MISREAD if leaf.kind is Kind.SIGN and luck > 1 - WRONG else SURE
+        said = _prediction(leaf.kind, leaf.code, model, confidence)
         reviewer = editor if luck < REVIEWED else None
         outline = [[[x1, y1], [x2, y1], [x2, y2]], [[x1, y2], [x1 + 9, y2], [x1, y2 - 9]]] if luck < OUTLINED else None
         self._waiting[Glyph].append({
@@ -134,7 +140,7 @@ class Rows:
             self._event(action, "edit", Transcription, text_id, text_id, {"version": 1}, {"version": 2})
         return Reading(
             leaf.ref, leaf.kind.value, leaf.code, sorted(leaf.marks), text_id, box, outline, reviewer, leaf.code,
-            0.9931, model, " ".join([leaf.code, *OTHERS]),
+            confidence, model, " ".join([leaf.code, *OTHERS]),
         )  # fmt: skip
 
     def _action(self, by: int | None) -> int:

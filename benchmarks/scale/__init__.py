@@ -1,6 +1,6 @@
 """Times every screen, endpoint, command, import and export at a tenth of the Coffin Texts' size, and at all of it.
 
-Everything goes through a real server, and on PostgreSQL with its default settings, but for the part `laptop`.
+Everything goes through a real server, and on PostgreSQL as docker-compose.yml sets it, but for the part `laptop`.
 """
 
 import tempfile
@@ -17,7 +17,7 @@ TENTH = 0.1
 
 
 def measure(data: Path, parts: Sequence[str] = PARTS) -> Iterator[Figure]:
-    with servers.postgresql() as database, servers.Redis() as redis:
+    with servers.postgresql(*servers.COMPOSE["postgres"]["command"][1:]) as database, servers.Redis() as redis:
         queries: dict[str, int] = {}
         for name, share in (("tenth", TENTH), ("full", 1)) if set(parts) - {"laptop"} else ():
             with tempfile.TemporaryDirectory() as folder:

@@ -10,11 +10,10 @@ from PIL import Image
 
 from benchmarks.client import Caller
 from benchmarks.figures import Figure
-from benchmarks.generated import volumes
+from benchmarks.generated import MISREAD, volumes
 from benchmarks.scale.site import API, Site, percentile
 
 SECONDS, PAGES_TO_READ = 60, 40
-CORRECTED = 0.15  # Of the signs; the rest are accepted.
 
 
 def measure(site: Site, editors: int, limit: int | None) -> Iterator[Figure]:
@@ -50,7 +49,7 @@ def _export(client: Caller, end: float) -> int:
 
 
 def _edit(person: Caller, page: int, chance: Random, end: float) -> list[float]:
-    """Down the page, sign by sign. Returns how long each edit took."""
+    """Down the page, accepting or correcting each sign. Returns how long each edit took."""
     times, due = [], time.monotonic() + chance.random()
     time.sleep(due - time.monotonic())
     shown = person.get(f"pages/{page}/")
@@ -61,15 +60,17 @@ def _edit(person: Caller, page: int, chance: Random, end: float) -> list[float]:
             time.sleep(max(due - time.monotonic(), 0))
             if (due := due + 1) > end + 1 or time.monotonic() > end:
                 return times
-            glyph, is_wrong = draft["glyphs"][index], chance.random() < CORRECTED
+            glyph = draft["glyphs"][index]
+            is_wrong = glyph["prediction"]["confidence"] == MISREAD
             code = glyph["prediction"]["candidates"][1]["code"] if is_wrong else glyph["code"]
             draft = person.post(f"glyphs/{glyph['id']}/relabel", version=glyph["version"], code=code)
             times.append(person.milliseconds)
             if is_wrong:
                 person.get(f"glyphs/{glyph['id']}/look-alikes/")
                 person.get(f"drafts/{text['id']}/parallels/")
-            time.sleep(max(due - 0.5 - time.monotonic(), 0))
-            shown, draft = _watch(person, shown, draft)
+            if len(times) % 5 in (0, 2):  # Twice in five seconds, as a workbench does with nobody else on its page.
+                time.sleep(max(due - 0.5 - time.monotonic(), 0))
+                shown, draft = _watch(person, shown, draft)
     return times
 
 

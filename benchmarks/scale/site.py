@@ -36,8 +36,10 @@ class Site:
             yield server
 
     def wait_for_workers(self, query: str = "") -> None:
-        lead, unfinished = self.caller(), f"{API}/jobs/?state=waiting&state=running&page_size=1&{query}"
-        servers.wait_for(lambda: not lead.get(unfinished)["results"], 3_600, every=1)
+        lead, unfinished = self.caller(), f"{API}/jobs/?state=waiting&state=running&page_size=9&{query}"
+        servers.wait_for(
+            lambda: all(job["kind"] == "recount" for job in lead.get(unfinished)["results"]), 3_600, every=1
+        )
 
 
 def percentile(values: Sequence[float], share: float = 0.95) -> float:

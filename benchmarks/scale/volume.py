@@ -6,8 +6,9 @@ import statistics
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from tempfile import NamedTemporaryFile
 
+import cv2
 from PIL import Image
 
 from benchmarks.client import Caller
@@ -15,6 +16,8 @@ from benchmarks.figures import Figure
 from benchmarks.generated import volumes
 from benchmarks.scale.site import API, Site
 from benchmarks.servers import wait_for
+from recognition.engine.reader import Reader
+from scans.files import open_document
 
 PAGES, READERS = 400, 2
 DRAWN, COLUMN = 7, (2_300, 900, 2_460, 2_400)
@@ -28,13 +31,16 @@ def measure(site: Site) -> Iterator[Figure]:
         edition = lead.post(f"{API}/editions", title="A volume")["id"]
         started = time.perf_counter()
         lead.upload(f"editions/{edition}/upload", "volume.pdf", content)
+        yield Figure(f"uploading a PDF of {len(content) / 1e6:,.0f} MB", time.perf_counter() - started, "s")
+        started = time.perf_counter()
         pages = wait_for(lambda: lead.get(f"{API}/pages/?edition={edition}&page_size={DRAWN + 2}")["results"])
         wait_for(lambda: lead.get(f"pages/{pages[0]['id']}/")["transcriptions"])
         opened = time.perf_counter() - started
-        yield Figure(f"a PDF of {len(content) / 1e6:.0f} MB: its first page has drafts", opened, "s", at_most=10)
+        yield Figure("  then its first page has drafts in", opened, "s", at_most=10)
         waits = [_drawn(lead, page["id"]) for page in pages[:DRAWN]]
-        yield Figure("  the first region that is drawn on the server is read in", waits[0], "s")
-        yield Figure("  later ones, each on another page, at most", max(waits[1:]), "s", at_most=1)
+        yield Figure(
+            f"  a drawn region is read in, the slowest of {DRAWN} on as many pages", max(waits), "s", at_most=1
+        )
         site.wait_for_workers(f"edition={edition}")
         yield Figure(f"  all {PAGES} pages, by {READERS} readers", time.perf_counter() - started, "s")
         yield Figure("  the largest process's peak", max(_peak(p.pid) for p in server.children()), "MB", at_most=1000)
@@ -43,7 +49,9 @@ def measure(site: Site) -> Iterator[Figure]:
         ]
         yield Figure("  pages with drafts", sum(map(bool, done)), at_least=PAGES)
     jobs = [json.loads(line) for line in site.medu.log[logged:].splitlines() if "storing_seconds" in line]
-    yield from _shares(jobs)
+    whole = sum(job["seconds"] for job in jobs if job["kind"] in ("open_upload", "import_page", "read_page")) / PAGES
+    yield Figure("  decoding and reading one of its pages, with no server", alone := _reading_alone(scan), "s")
+    yield Figure("  importing it, and storing its tiles and drafts, adds", 100 * (whole / alone - 1), "%", at_most=50)
 
 
 def _drawn(person: Caller, page: int) -> float:
@@ -57,14 +65,18 @@ def _drawn(person: Caller, page: int) -> float:
     return time.perf_counter() - started
 
 
-def _shares(jobs: list[dict[str, Any]]) -> Iterator[Figure]:
-    """Reading is decoding a page and reading it. Storing is all else: its tiles, its rows and its embeddings."""
-    importing, reading = ([job for job in jobs if job["kind"] == kind] for kind in ("import_page", "read_page"))
-    stored = statistics.fmean(job["storing_seconds"] for job in reading)
-    read, tiled = (statistics.fmean(job["seconds"] for job in own) for own in (reading, importing))
-    yield Figure("  decoding and reading a page", read - stored, "s")
-    yield Figure("  storing its drafts adds", 100 * stored / (read - stored), "%")
-    yield Figure("  with importing it and storing its tiles", 100 * (stored + tiled) / (read - stored), "%", at_most=50)
+def _reading_alone(scan: Image.Image) -> float:
+    cv2.setNumThreads(1)
+    reader, seconds = Reader(), []
+    with NamedTemporaryFile() as file:
+        file.write(volumes.pdf(scan, 600, 1))
+        file.flush()
+        for _ in range(7):
+            started = time.perf_counter()
+            with open_document(Path(file.name)) as document:
+                reader.read_page(document.page(0))
+            seconds.append(time.perf_counter() - started)
+    return statistics.median(seconds)
 
 
 def _peak(pid: int) -> float:

@@ -44,7 +44,7 @@ def run(options: Namespace) -> int:
     except OperationalError as error:
         sys.exit(f"medu serve: the database cannot be reached. {error}")
     web = [
-        "gunicorn", "medu.wsgi", "--bind", f"{address}:{options.port}", "--workers", "2", "--threads", "8", "--preload",
+        "gunicorn", "medu.wsgi", "--bind", f"{address}:{options.port}", "--workers", "4", "--threads", "6", "--preload",
         "--graceful-timeout", "2", "--log-level", "warning", "--no-control-socket",
     ]  # fmt: skip
     announced = False

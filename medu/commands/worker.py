@@ -34,7 +34,6 @@ def run(options: Namespace) -> int:
 
 def workers(readers: int) -> list[Command]:
     """Each queue has workers of its own, so that a person never waits behind a volume."""
-    os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "CELERY_SKIP_CHECKS": "1"}
     celery = ["celery", "--quiet", "--app=medu.celery", "worker", "--without-gossip", "--without-mingle"]
     pools = {
         "now": ["--concurrency=1"],

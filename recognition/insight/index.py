@@ -5,7 +5,7 @@ its pages' contents, and is made by whoever first finds it missing.
 """
 
 import hashlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from io import BytesIO
 from itertools import groupby
 
@@ -33,14 +33,10 @@ def look_of(glyph: Glyph) -> tuple[str, Floats] | None:
     return (row.version, embeddings.vectors_of(own)[0]) if len(own) else None
 
 
-def nearest(
-    project_id: int, version: str, vector: Floats, count: int, among: Collection[int] | None = None
-) -> dict[int, float]:
-    """Glyphs' ids and cosines, the nearest first."""
+def nearest(project_id: int, version: str, vector: Floats, count: int, pages: range | None = None) -> dict[int, float]:
+    """Glyphs' ids and cosines, the nearest first. `pages` are ids, and are rounded out to whole shards."""
     ids, cosines = [np.zeros(0, np.int64)], [np.zeros(0, np.float32)]
-    wanted = None if among is None else np.fromiter(among, np.int64)
-    for shard in shards(project_id, version):
-        own = shard if wanted is None else shard[np.isin(shard["id"], wanted)]
+    for own in shards(project_id, version, pages):
         likeness = own["embedding"] @ vector
         best = np.argpartition(-likeness, count)[:count] if len(own) > count else slice(None)
         ids.append(own["id"][best])
@@ -49,9 +45,12 @@ def nearest(
     return dict(zip(np.concatenate(ids)[order].tolist(), np.concatenate(cosines)[order].tolist(), strict=True))
 
 
-def shards(project_id: int, version: str) -> Iterator[Records]:
+def shards(project_id: int, version: str, pages: range | None = None) -> Iterator[Records]:
     """Each has the fields `id` and `embedding`."""
     rows = EmbeddedPage.objects.filter(project=project_id, version=version).order_by("page_id")
+    if pages:
+        first, last = (end // SHARD_PAGES * SHARD_PAGES for end in (pages.start, pages.stop + SHARD_PAGES))
+        rows = rows.filter(page__gte=first, page__lt=last)
     for number, group in groupby(rows.values_list("page_id", "digest"), lambda row: row[0] // SHARD_PAGES):
         own, folder, stem = list(group), embeddings.folder_of(project_id), f"shard-{number}-{version}"
         path = folder / f"{stem}-{hashlib.sha256(str(own).encode()).hexdigest()[:16]}.npy"

@@ -47,6 +47,11 @@ def vectors_of(records: Records) -> Floats:
     return np.asarray(records["embedding"], np.float32)
 
 
+def unpacked(packed: list[bytes | memoryview]) -> Floats:
+    """As exemplars' rows hold them."""
+    return np.frombuffer(b"".join(packed), np.float16).astype(np.float32).reshape(len(packed), -1 if packed else 0)
+
+
 def save(row: EmbeddedPage, version: str, places: Mapping[int, Place], looks: Mapping[Place, Look]) -> Records:
     """Keep the looks of the glyphs, given by id, and note the file on the page's row, which is locked."""
     rows = [

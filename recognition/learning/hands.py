@@ -15,7 +15,7 @@ from corpus.models import Page
 from recognition.engine.contract import Floats
 from recognition.engine.exemplars import ENOUGH, Exemplars, plausibility_of
 from recognition.engine.model import SignTable
-from recognition.learning.embeddings import Records
+from recognition.learning.embeddings import Records, unpacked
 from recognition.learning.glyphs import CONFIRMED, boxed_on, class_of
 from recognition.models import Exemplar, Learning
 
@@ -50,7 +50,7 @@ def follow_review(page: Page, records: Records, version: str, table: SignTable) 
     gone = Exemplar.objects.filter(pk__in=[pk for key, pk in present.items() if key not in wanted])
     changes = gone.update(is_withdrawn=True, serial=serial)
     new = _within_limits(page, version, {key: differs for key, differs in wanted.items() if key not in present})
-    plausibility = plausibility_of(table, [exemplar.code for exemplar in new], _vectors([e.embedding for e in new]))
+    plausibility = plausibility_of(table, [exemplar.code for exemplar in new], unpacked([e.embedding for e in new]))
     for exemplar, probability in zip(new, plausibility.tolist(), strict=True):
         exemplar.serial, exemplar.plausibility = serial, probability
     if Exemplar.objects.bulk_create(new) or changes:
@@ -66,7 +66,7 @@ def exemplars_for(page: Page, version: str, learning: Learning) -> Exemplars:
 def changed_since(project_id: int, version: str, serial: int) -> Changes:
     rows = Exemplar.objects.filter(project=project_id, version=version, serial__gt=serial)
     changes = list(rows.values_list("embedding", "serial"))
-    return Changes(_vectors([vector for vector, _ in changes]), np.array([number for _, number in changes]))
+    return Changes(unpacked([vector for vector, _ in changes]), np.array([number for _, number in changes]))
 
 
 def _live() -> QuerySet[Exemplar]:
@@ -102,11 +102,7 @@ def _gathered(project_id: int, edition_id: int, version: str, _serial: int, _sta
             rows.append(tuple(row))
     return Exemplars(
         np.array([code for code, _, _ in rows], str),
-        _vectors([vector for _, vector, _ in rows]),
+        unpacked([vector for _, vector, _ in rows]),
         np.where(np.arange(len(rows)) < own, 1, BORROWED_WEIGHT).astype(np.float32),
         np.array([plausibility for _, _, plausibility in rows], np.float32),
     )
-
-
-def _vectors(packed: list[bytes | memoryview]) -> Floats:
-    return np.frombuffer(b"".join(packed), np.float16).astype(np.float32).reshape(len(packed), -1 if packed else 0)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from django.db import transaction
 from django.db.models import Case, F, Q, QuerySet, TextField, When
 from django.db.models.functions import Abs, Cast
 from numpy.typing import NDArray
@@ -27,7 +28,7 @@ from recognition.models import EmbeddedPage
 from transcription.actions.rankings import Ranking, record_rankings
 from transcription.models import Glyph
 
-BATCH_SECONDS, BATCH_PAGES = 1.0, 200  # After which the results are stored, and other work gets a turn.
+BATCH_SECONDS, BATCH_PAGES = 1.0, 200  # After which other work gets a turn.
 SETTLED = 1 - predictions.NOTICEABLE  # A confidence that agreement cannot noticeably raise.
 LOOK_ALIKE = 0.55  # The cosine from which a change of exemplar has a noticeable effect.
 
@@ -49,7 +50,6 @@ class Round:
     def __post_init__(self) -> None:
         sources = Edition.objects.filter(project=self.project).order_by().values_list("source", flat=True).distinct()
         self._machines = {source: machine_of(self.project, source) for source in sources}
-        self._done: list[tuple[EmbeddedPage, list[Ranking]]] = []
         self._learning = hands.learning_of(self.project.pk)
 
     def behind(self) -> QuerySet[EmbeddedPage]:
@@ -79,18 +79,16 @@ class Round:
         }
         for row, records in batch:
             chosen = _affected(records, row.ranked_to, changes.get(row.version))
-            self._done.append((row, list(self._rankings(row, records, chosen)) if chosen.any() else []))
+            self._store(row, list(self._rankings(row, records, chosen)) if chosen.any() else [])
             if time.monotonic() - started > BATCH_SECONDS:
                 break
 
-    def commit(self) -> None:
-        """A page that has changed since is left behind, and so is taken up again."""
-        locked = EmbeddedPage.objects.filter(pk__in=[row.pk for row, _ in self._done]).order_by("pk")
-        turns = dict(locked.select_for_update().values_list("pk", "turn"))
-        done = [(row, rankings) for row, rankings in self._done if turns.get(row.pk) == row.turn]
-        if rankings := [ranking for _, own in done for ranking in own]:
+    @transaction.atomic
+    def _store(self, row: EmbeddedPage, rankings: list[Ranking]) -> None:
+        """Page by page, so that no editor waits long for a text. One that has changed since is taken up again."""
+        unchanged = EmbeddedPage.objects.filter(pk=row.pk, turn=row.turn)
+        if unchanged.update(ranked_to=self._learning.serial, turn=row.turn + 1) and rankings:
             record_rankings(Act(None), self.project.pk, rankings)
-        locked.filter(pk__in=[row.pk for row, _ in done]).update(ranked_to=self._learning.serial, turn=F("turn") + 1)
 
     def _next(self, near_page: int) -> QuerySet[EmbeddedPage]:
         rows = self.behind().select_related("page__edition", "page__upload")

@@ -98,8 +98,13 @@ class _Searching(Endpoints):
         return Search(self.project, self.request.query_params)
 
 
+class FewerCursors(Cursors):
+    page_size = 50
+    page_size_query_description = f"Texts in a page: {page_size} by default."
+
+
 class Hits(_Searching):
-    serializer_class = SearchResultSerializer
+    serializer_class, pagination_class = SearchResultSerializer, FewerCursors
 
     def list(self, request: Request, project: int) -> Response:
         """The texts, as they now stand, that have the signs, words or line number, with each hit in its context."""

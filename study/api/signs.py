@@ -63,5 +63,5 @@ class Palaeography(Endpoints):
     @action(detail=False)
     def forms(self, request: Request, project: int) -> Response:
         """Where a sign stands on the pages."""
-        page = self.paginate_queryset(palaeography.described(self._forms()))
-        return self.get_paginated_response(SignFormSerializer(page, many=True).data)
+        forms = palaeography.described(glyph.pk for glyph in self.paginate_queryset(self._forms().only("id")) or ())
+        return self.get_paginated_response(SignFormSerializer(forms, many=True).data)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import reduce
-from itertools import groupby
+from itertools import combinations, groupby
 from operator import and_, or_
 from typing import Any
 
@@ -20,9 +20,11 @@ from study.search.patterns import Step, read_pattern
 from transcription.filters import TextFilter
 from transcription.models import Attestation, Glyph, Transcription
 from transcription.models.texts import LINE_NUMBERS
+from transcription.rows import in_reading_order
 
 Texts = QuerySet[Transcription]
 MAX_TYPED = 1_000
+FIRST_SPELLS, LONGEST_PIECE = 100, 30
 
 
 def _typed(help_text: str, max_length: int = MAX_TYPED) -> django_filters.CharFilter:
@@ -70,10 +72,20 @@ class Search:
             if found := matches(self.regex, row[0]):
                 yield found, row
 
+    def scan_in_order(self) -> Iterator[tuple[list[Match], tuple[Any, ...]]]:
+        """With each text's id. The first spells are sorted by themselves, and often hold all that is wanted."""
+        first = Q(section__spell__in=list(self.project.spell_set.values_list("pk", flat=True)[:FIRST_SPELLS]))
+        for texts in (self.texts.filter(first), self.texts.exclude(first)):
+            yield from self.scan(in_reading_order(texts), "id")
+
 
 def _containing(field: str, forms: set[str]) -> Q:
-    distinct = {form.encode().lower().decode() for form in forms if form}  # `icontains` sees to ASCII's letter case.
-    return reduce(or_, (Q(**{f"{field}__icontains": form}) for form in sorted(distinct)), Q())
+    """Most texts are passed over after one comparison, with a piece that all the forms have."""
+    distinct = sorted({form.encode().lower().decode() for form in forms if form})  # `icontains` sees to ASCII's case.
+    pieces = (form[start:stop] for form in distinct[:1] for start, stop in combinations(range(LONGEST_PIECE), 2))
+    shared = max((piece for piece in pieces if all(piece in form for form in distinct)), key=len, default="")
+    any_form = reduce(or_, (Q(**{f"{field}__icontains": form}) for form in distinct), Q())
+    return Q(**{f"{field}__icontains": shared}) & any_form if shared else any_form
 
 
 def _needed(steps: Iterable[Step]) -> Q:

@@ -22,7 +22,6 @@ from study.search.results import Hit, results
 from study.search.spellings import Tally, inventory
 from study.views.pictures import MOST_DRAWN, typeset_url
 from transcription.models import Status
-from transcription.rows import in_reading_order
 
 TEXTS_AT_ONCE, HITS_IN_A_TEXT, SPELLINGS_AT_ONCE = 25, 5, 20
 MOST_COUNTED = 1_000  # Texts. The inventory counts all.
@@ -56,9 +55,7 @@ def _hits(query: Search, asked: QueryDict) -> dict[str, Any]:
     page = asked.get("page", "")
     number = int(page) if page.isascii() and page.isdecimal() and len(page) < 7 else 1
     enough = max(MOST_COUNTED, number * TEXTS_AT_ONCE)
-    found = [
-        (len(matches), pk) for matches, (_, pk) in islice(query.scan(in_reading_order(query.texts), "id"), enough + 1)
-    ]
+    found = [(len(matches), pk) for matches, (_, pk) in islice(query.scan_in_order(), enough + 1)]
     listed = Paginator([pk for _, pk in found], TEXTS_AT_ONCE).get_page(number)
     shown = [
         (

@@ -13,14 +13,17 @@ from study.views.search import choices
 from transcription.crops import crop_url, place_url
 from transcription.filters import TextFilter
 from transcription.models import Transcription
+from transcription.summaries import behind_since
 
-WITNESSES_AT_ONCE, FORMS_IN_A_ROW, FORMS_AT_ONCE = 20, 10, 200
+WITNESSES_AT_ONCE, FORMS_IN_A_ROW, FORMS_AT_ONCE = 15, 10, 200
 
 
 @require_safe
 def signs(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(request, pk)
-    return screen(request, "study/signs.html", project, counts=palaeography.counts_by_sign(project))
+    return screen(
+        request, "study/signs.html", project, counts=palaeography.counts_by_sign(project), behind=behind_since(project)
+    )
 
 
 @require_safe
@@ -33,10 +36,10 @@ def sign(request: HttpRequest, pk: int, code: str) -> HttpResponse:
     forms = palaeography.forms_of(project, code, filters)
     counts = palaeography.counts_by_witness(project, forms)
     if len(counts) == 1:  # All of one witness's forms.
-        listed = Paginator(palaeography.described(forms).order_by("id"), FORMS_AT_ONCE).get_page(
+        listed = Paginator(forms.order_by("id").values_list("id", flat=True), FORMS_AT_ONCE).get_page(
             request.GET.get("page")
         )
-        rows = [(*counts[0], list(listed))]
+        rows = [(*counts[0], list(palaeography.described(listed)))]
     else:
         listed = Paginator(counts, WITNESSES_AT_ONCE).get_page(request.GET.get("page"))
         samples = palaeography.samples(forms, (witness for witness, _ in listed), FORMS_IN_A_ROW)

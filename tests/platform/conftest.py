@@ -69,6 +69,12 @@ def reading(mdc, left=0):
     return machine.Reading(Box(left, 0, left + 40, 900), Layout.COLUMN, Facing.RIGHT, text, boxes, predictions)
 
 
+@pytest.fixture(autouse=True)
+def cache_folder(settings, tmp_path):
+    """Rows have the same ids from test to test, so no test may find another's tiles."""
+    settings.CACHE_DIR = tmp_path / "cache"
+
+
 @pytest.fixture
 def project(db):
     return Project.objects.create(name="Coffins")

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from corpus import jobs
 from corpus.models import Job, Page
+from transcription import summaries
 from transcription.progress import TABLES
 
 
@@ -66,3 +67,26 @@ def test_the_dashboard_of_an_empty_project_says_what_to_do(project, viewer):
     assert (
         "Upload pages to see their progress" in viewer.client.get(f"/projects/{project.pk}/dashboard/").content.decode()
     )
+
+
+def test_a_large_projects_counts_are_kept_until_a_worker_has_made_them_again(
+    table, project, viewer, editor, read, monkeypatch, django_capture_on_commit_callbacks
+):
+    def is_said_to_be_behind():
+        return "may lack what has changed" in viewer.client.get(f"/projects/{project.pk}/dashboard/").text
+
+    def work(rounds):
+        for _ in range(rounds):
+            Job.objects.filter(kind=summaries.RECOUNT).update(due_at=timezone.now())
+            if job := jobs.claim("bulk", kind=summaries.RECOUNT):
+                jobs.run(job)
+
+    monkeypatch.setattr(summaries, "LARGE", 1)
+    assert (table("spells", "total"), is_said_to_be_behind()) == ([(3,)], False)
+    for section, jobs_run in (("c", 4), ("d", 0)):  # The second change comes in the middle of a round.
+        with django_capture_on_commit_callbacks(execute=True):
+            read(spell="CT237", section=section, witness="G1T")
+        work(jobs_run)
+    assert (table("spells", "total") != [(5,)], is_said_to_be_behind()) == (True, True)
+    work(60)
+    assert (table("spells", "total"), table("witnesses", "total")[1], is_said_to_be_behind()) == ([(5,)], (4,), False)

@@ -1,15 +1,12 @@
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 import pytest
-import yaml
 from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks import servers
+from benchmarks.servers import COMPOSE
 
-ROOT = Path(__file__).parents[2]
-COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 PASSWORD = "a long password"
 expect.set_options(timeout=30_000)
 
@@ -43,7 +40,7 @@ def new_tab():
 def team_installation(folder, postgresql):
     """Started by the commands in docker-compose.yml, on loopback."""
     with ExitStack() as stack:
-        redis = stack.enter_context(servers.Redis(*COMPOSE["redis"]["command"][1:]))
+        redis = stack.enter_context(servers.Redis())
         medu = servers.Installation(folder, DATABASE_URL=postgresql.new_database(), REDIS_URL=redis.url)
         here = {"0.0.0.0": "127.0.0.1", "8000": str(medu.port)}
         stack.enter_context(medu.start(*(here.get(word, word) for word in COMPOSE["web"]["command"][1:])))

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from benchmarks import servers
-from tests.system.conftest import ROOT
+from benchmarks.servers import ROOT
 
 
 def test_a_wheel_serves_and_reads_outside_the_checkout(tmp_path, sample_png):

@@ -11,7 +11,8 @@ from urllib.request import HTTPCookieProcessor, HTTPSHandler, ProxyHandler, Requ
 import pytest
 
 from benchmarks import servers
-from tests.system.conftest import PASSWORD, ROOT
+from benchmarks.servers import ROOT
+from tests.system.conftest import PASSWORD
 
 
 def start_nginx(folder, port, medu_port):

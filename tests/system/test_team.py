@@ -11,8 +11,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import servers
+from benchmarks.servers import COMPOSE
 from recognition.sample import TEXTS
-from tests.system.conftest import COMPOSE, sign_up, team_installation
+from tests.system.conftest import sign_up, team_installation
 
 
 @pytest.fixture(scope="module")

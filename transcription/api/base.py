@@ -63,6 +63,10 @@ class Endpoints(viewsets.GenericViewSet[Any]):
             return rows.none()
         return rows.filter(project=self.project) if "project" in self.kwargs else access.visible(self.request, rows)
 
+    def row(self, pk: int) -> Any:
+        """As `get_object`, for endpoints that choose among all of their model's rows."""
+        return access.get_row(self.request, super().get_queryset().model, pk)
+
     def shown(self, pk: int) -> dict[str, Any]:
         """The row as it now stands, which the caller has just made or changed, and may have put out of their sight."""
         return dict(self.get_serializer(super().get_queryset().get(pk=pk)).data)

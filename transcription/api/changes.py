@@ -7,13 +7,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from corpus.access import MAX_ID
 from corpus.errors import Stale
 from transcription import feed
 from transcription.api import requests
 from transcription.api.base import Endpoints, checked
 from transcription.api.lists import Cursors
 from transcription.api.verified import RowSerializer
-from transcription.filters import MAX_ID
 from transcription.models import Change
 
 

@@ -3,14 +3,15 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import OuterRef, Prefetch, QuerySet
+from django.db.models import OuterRef, Prefetch, QuerySet, Subquery
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from corpus.models import Event
-from mdc.tree import Text, leaves
+from corpus.models import Event, User
+from corpus.prepared import Prepared
+from mdc.tree import leaves
 from transcription import structure
-from transcription.models import Comment, Glyph, Region, Transcription
+from transcription.models import Comment, Glyph, Region, Revision, Transcription
 from transcription.overview import count_of
 from transcription.typeset import typeset
 
@@ -64,7 +65,7 @@ class SummarySerializer(serializers.ModelSerializer[Transcription]):
     witness = serializers.CharField(source="copy.witness.siglum", default="")
     copy = serializers.CharField(source="copy.label", default="")
     position = serializers.CharField(source="copy.position", default="")
-    regions = RegionSerializer(many=True)
+    regions = RegionSerializer(many=True, source="live_regions")
     open_threads = serializers.IntegerField()
     event_count = serializers.IntegerField(help_text="It rises with any change at all.")
 
@@ -81,11 +82,11 @@ class SummarySerializer(serializers.ModelSerializer[Transcription]):
 
 
 class DraftSerializer(SummarySerializer):
-    revision = serializers.IntegerField(source="published.number", allow_null=True)
-    glyphs = serializers.SerializerMethodField()
-    svg = serializers.SerializerMethodField()
-    comments = CommentSerializer(many=True)
-    changed_by = serializers.SerializerMethodField()
+    revision = serializers.IntegerField(allow_null=True)
+    glyphs = GlyphSerializer(many=True, source="ordered_glyphs", help_text="In reading order.")
+    svg = serializers.CharField()
+    comments = CommentSerializer(many=True, source="said")
+    changed_by = serializers.CharField(help_text="Who changed it last.")
 
     class Meta(SummarySerializer.Meta):
         fields = (
@@ -93,41 +94,62 @@ class DraftSerializer(SummarySerializer):
             "mdc", "transliteration", "translation", "revision", "glyphs", "svg", "comments", "changed_by",
         )  # fmt: skip
 
-    @extend_schema_field(GlyphSerializer(many=True))
-    def get_glyphs(self, transcription: Transcription) -> Any:
-        """In reading order."""
-        glyphs = {glyph.pk: glyph for glyph in transcription.glyphs.all()}
-        ordered = [glyphs[leaf.ref] for leaf in leaves(_text(transcription)) if leaf.ref]
-        return GlyphSerializer(ordered, many=True).data
 
-    def get_changed_by(self, transcription: Transcription) -> str:
-        """Who changed it last."""
-        events = Event.objects.filter(transcription_id=transcription.pk).exclude(subject_type="comment")
-        last = events.select_related("action__actor").defer("before", "after").last()
-        return str((last and last.action.actor) or "The machine")
-
-    def get_svg(self, transcription: Transcription) -> str:
-        return typeset(
-            _text(transcription), next(iter(transcription.regions.all()), None), project_id=transcription.project_id
-        )
-
-
-def _text(transcription: Transcription) -> Text:
-    return structure.load(transcription.structure, {glyph.pk: glyph for glyph in transcription.glyphs.all()})
+_DRAFT = DraftSerializer()  # Making its fields takes longer than using them.
 
 
 def summaries() -> QuerySet[Transcription]:
-    regions = Prefetch("regions", Region.objects.filter(is_deleted=False).select_related("page__upload"))
-    threads = Comment.objects.filter(transcription=OuterRef("pk"), parent__isnull=True, is_resolved=False)
-    events = Event.objects.filter(transcription_id=OuterRef("pk"))
-    texts = Transcription.objects.annotate(open_threads=count_of(threads), event_count=count_of(events))
-    return texts.select_related("section__spell", "copy__spell", "copy__witness").prefetch_related(regions)
+    return _cited().prefetch_related(Prefetch("regions", _live_regions(), "live_regions"))
 
 
 def draft_of(transcription_id: int) -> dict[str, Any]:
     """Under the row's lock, so that the tree, the glyphs and the version are all of one moment."""
-    glyphs = Prefetch("glyphs", Glyph.objects.filter(is_deleted=False).select_related("reviewed_by"))
     with transaction.atomic():
-        rows = summaries().select_related("published").select_for_update(no_key=True, of=["self"])
-        transcription = rows.prefetch_related(glyphs, "comments__author").get(pk=transcription_id)
-    return dict(DraftSerializer(transcription).data)
+        draft: Any = _locked(transcription_id)[0]
+        glyphs = {glyph.pk: glyph for glyph in _glyphs(transcription_id)}
+        draft.live_regions, draft.said = _regions(transcription_id), _comments(transcription_id)
+    text, last = structure.load(draft.structure, glyphs), _last_changed_by(transcription_id)
+    draft.ordered_glyphs = [glyphs[leaf.ref] for leaf in leaves(text) if leaf.ref]
+    draft.svg = typeset(text, next(iter(draft.live_regions), None), project_id=draft.project_id)
+    draft.changed_by = str(last[0]) if last else "The machine"
+    return dict(_DRAFT.to_representation(draft))
+
+
+def _cited() -> QuerySet[Transcription]:
+    threads = Comment.objects.filter(transcription=OuterRef("pk"), parent__isnull=True, is_resolved=False)
+    events = Event.objects.filter(transcription_id=OuterRef("pk"))
+    texts = Transcription.objects.annotate(open_threads=count_of(threads), event_count=count_of(events))
+    return texts.select_related("section__spell", "copy__spell", "copy__witness")
+
+
+def _live_regions() -> QuerySet[Region]:
+    return Region.objects.filter(is_deleted=False).select_related("page__upload")
+
+
+@Prepared
+def _locked(pk: int) -> QuerySet[Transcription]:
+    number = Revision.objects.filter(pk=OuterRef("published")).values("number")
+    return _cited().filter(pk=pk).annotate(revision=Subquery(number)).select_for_update(no_key=True, of=["self"])
+
+
+@Prepared
+def _glyphs(pk: int) -> QuerySet[Glyph]:
+    return (
+        Glyph.objects.filter(transcription=pk, is_deleted=False).select_related("reviewed_by").defer("first_prediction")
+    )
+
+
+@Prepared
+def _regions(pk: int) -> QuerySet[Region]:
+    return _live_regions().filter(transcription=pk)
+
+
+@Prepared
+def _comments(pk: int) -> QuerySet[Comment]:
+    return Comment.objects.filter(transcription=pk).select_related("author")
+
+
+@Prepared
+def _last_changed_by(pk: int) -> QuerySet[User]:
+    events = Event.objects.filter(transcription_id=pk).exclude(subject_type="comment").order_by("-id")
+    return User.objects.filter(pk=Subquery(events.values("action__actor")[:1]))

@@ -1,16 +1,19 @@
 """A page as the workbench shows it."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from corpus.models import Event, Page
+from corpus.models import Event, Job, Page
 from corpus.models.jobs import UNFINISHED, JobState
+from corpus.prepared import Prepared
 from transcription.actions.workflow import may_verify_own
 from transcription.api.drafts import RegionSerializer, SummarySerializer, summaries
-from transcription.models import Presence, Transcription
+from transcription.models import Presence, Region, Transcription
+from transcription.overview import count_of
 
 
 class PageSerializer(serializers.ModelSerializer[Page]):
@@ -52,9 +55,9 @@ class PageSerializer(serializers.ModelSerializer[Page]):
         return RegionSerializer(page.regions.filter(is_deleted=True), many=True).data
 
 
-class PresenceSerializer(serializers.Serializer[Presence]):
-    name = serializers.CharField(source="user")
-    transcription = serializers.IntegerField(source="transcription_id", allow_null=True)
+class PresenceSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    transcription = serializers.IntegerField(allow_null=True)
 
 
 class NewsSerializer(serializers.Serializer[Any]):
@@ -64,20 +67,36 @@ class NewsSerializer(serializers.Serializer[Any]):
 
 
 def texts_on(page: Page) -> QuerySet[Transcription]:
-    return summaries().filter(pk__in=page.regions.filter(is_deleted=False).values("transcription")).order_by("id")
+    return summaries().filter(pk__in=_texts_of(page.pk)).order_by("id")
 
 
 def stamp_of(page: Page) -> str:
     """It changes with all that the page has, apart from what its texts say."""
-    texts = list(page.regions.filter(is_deleted=False).order_by("id").values_list("transcription", flat=True))
-    jobs = page.jobs.exclude(state__in=UNFINISHED).aggregate(count=Count("id"), attempts=Sum("attempt"))
-    return f"{hash(tuple(texts))} {jobs['count']} {jobs['attempts']} {page.number}"
+    return f"{hash(tuple(_text_ids(page.pk)))} {hash(tuple(_ended_jobs(page.pk)))} {page.number}"
 
 
-def event_count_of(page: Page) -> int:
-    """A count, as the newest id could miss a late commit."""
-    texts = page.regions.filter(is_deleted=False).values("transcription")
-    return Event.objects.filter(transcription_id__in=texts).count()
+def news_of(page: Page, others: Iterable[Presence]) -> dict[str, Any]:
+    """Events are counted, as the newest id could miss a late commit."""
+    named = [{"name": str(other.user), "transcription": other.transcription_id} for other in others]
+    return {"stamp": stamp_of(page), "event_count": _event_counts(page.pk)[0], "others": named}
+
+
+def _texts_of(page_id: int) -> QuerySet[Region, int]:
+    return Region.objects.filter(page=page_id, is_deleted=False).order_by("id").values_list("transcription", flat=True)
+
+
+_text_ids = Prepared(_texts_of)
+
+
+@Prepared
+def _ended_jobs(page_id: int) -> QuerySet[Job, tuple[int, int]]:
+    return Job.objects.filter(page=page_id).exclude(state__in=UNFINISHED).order_by("id").values_list("id", "attempt")
+
+
+@Prepared
+def _event_counts(page_id: int) -> QuerySet[Page, int]:
+    events = Event.objects.filter(transcription_id__in=_texts_of(page_id))
+    return Page.objects.filter(pk=page_id).values_list(count_of(events), flat=True)
 
 
 def page_state(page_id: int) -> dict[str, Any]:

@@ -4,10 +4,10 @@ from typing import Any
 
 from rest_framework import serializers
 
+from corpus.access import MAX_ID
 from corpus.models import Role
 from mdc.geometry import Box, Facing, Layout
 from mdc.tree import Kind, Mark
-from transcription.filters import MAX_ID
 from transcription.models import GLYPH_KINDS, Attestation
 
 MAX_TEXT = 50_000  # Characters of MdC, transliteration or translation.

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.utils import extend_schema
 from drf_spectacular.views import SpectacularAPIView
+from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 INTRODUCTION = """\
 Send a project's token as `Authorization: Bearer TOKEN`. Verified text is at `transcriptions`, and `changes` keeps a
@@ -88,14 +88,14 @@ def _subject(path: str) -> str:
 
 
 @cache
-def _schema() -> Any:
-    return SchemaGenerator().get_schema(public=True)
+def _schema(renderer: type[BaseRenderer]) -> Any:
+    return renderer().render(SchemaGenerator().get_schema(public=True), renderer_context={})
 
 
 class Schema(SpectacularAPIView):
     @extend_schema(exclude=True)
-    def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        return Response(_schema())
+    def get(self, request: Request, *args: Any, **kwargs: Any) -> HttpResponse:
+        return HttpResponse(_schema(type(request.accepted_renderer)), request.accepted_renderer.media_type)
 
 
 @require_safe

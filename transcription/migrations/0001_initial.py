@@ -54,6 +54,7 @@ class Migration(migrations.Migration):
                 ('submitted_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
             options={
+                'indexes': [models.Index(fields=['project', 'status_since'], name='texts_by_age')],
                 'constraints': [models.UniqueConstraint(condition=models.Q(('is_deleted', False)), fields=('section', 'copy'), name='one_text_per_cell'), models.CheckConstraint(condition=models.Q(('status__in', ['draft', 'in_review', 'submitted', 'verified'])), name='transcription_status'), models.CheckConstraint(condition=models.Q(('attestation__in', ['present', 'omitted', 'lost', 'elsewhere'])), name='transcription_attestation'), models.CheckConstraint(condition=models.Q(('status', 'submitted'), ('submitted_by__isnull', True), _negated=True), name='submitted_by_someone')],
             },
         ),

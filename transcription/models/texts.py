@@ -62,6 +62,7 @@ class Transcription(Wording):
     status_since = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        indexes = (models.Index(name="texts_by_age", fields=["project", "status_since"]),)
         constraints = (
             models.UniqueConstraint(
                 name="one_text_per_cell", fields=["section", "copy"], condition=Q(is_deleted=False)

@@ -6,7 +6,9 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from corpus import access
+from corpus.actions.people import MAKE_SAMPLE
 from corpus.forms import EditionForm, UploadForm
+from corpus.jobs import unfinished
 from corpus.models import Edition, Job, Page
 from corpus.models.jobs import UNFINISHED, JobState
 from corpus.views.screens import act_of, screen
@@ -23,7 +25,7 @@ def project(request: HttpRequest, pk: int) -> HttpResponse:
         request,
         "project.html",
         project,
-        is_busy=project.job_set.filter(state__in=UNFINISHED, upload__isnull=True, page__isnull=True).exists(),
+        is_busy=unfinished(pk, MAKE_SAMPLE).exists(),
         editions=project.edition_set.annotate(page_count=Count("pages", filter=Q(pages__is_removed=False))).order_by(
             "title", "id"
         ),

@@ -13,12 +13,13 @@ from transcription import sheets
 from transcription.actions.sheets import settle_sheet
 from transcription.crops import crop_url, place_url
 from transcription.forms import SheetForm
+from transcription.summaries import behind_since
 
 
 @require_safe
 def sign_list(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(request, pk)
-    return screen(request, "signs.html", project, counts=sheets.counts(project))
+    return screen(request, "signs.html", project, counts=sheets.counts(project), behind=behind_since(project))
 
 
 @never_cache

@@ -1,8 +1,7 @@
 """A person's queue, and the lead's assignments and dashboard."""
 
-from collections import defaultdict
-
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
@@ -15,8 +14,10 @@ from transcription import queue
 from transcription.actions import assigning
 from transcription.forms import AssignmentForm
 from transcription.progress import TABLES, Row
+from transcription.summaries import behind_since
 
 SHOWN = 40  # Of a long list; the CSV has all of it.
+SPELLS_SHOWN = 20
 
 
 def my_queue(request: HttpRequest, pk: int) -> HttpResponse:
@@ -27,16 +28,17 @@ def my_queue(request: HttpRequest, pk: int) -> HttpResponse:
         assigning.assign(act_of(request), project, form.work(), user)
         messages.success(request, f"Assigned to {user or 'nobody'}.")
         return redirect("queue", pk)
-    lists = [
-        (why.label, pages.count(), pages[:SHOWN])
+    waiting = {
+        why: [*pages.values_list("pk", flat=True)]
         for why, pages in queue.lists_of(project, access.user_of(request)).items()
-    ]
-    given = project.assignment_set.filter(user__isnull=False).select_related(
-        "user", "spell", "page__upload", "page__edition"
+    }
+    shown = Page.objects.select_related("edition", "upload").in_bulk(
+        [pk for ids in waiting.values() for pk in ids[:SHOWN]]
     )
+    lists = [(why.label, len(ids), [shown[pk] for pk in ids[:SHOWN]]) for why, ids in waiting.items() if ids]
     return screen(
-        request, "queue.html", project, lists=[each for each in lists if each[1]], form=AssignmentForm(project),
-        assignments=given.order_by("user__username", "spell__sort_key", "page_id"),
+        request, "queue.html", project, lists=lists, form=AssignmentForm(project),
+        assignments=queue.assignments_of(project),
     )  # fmt: skip
 
 
@@ -55,20 +57,21 @@ def take_next(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def dashboard(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(request, pk)
-    tables = {name: {"name": name, "title": table.title, "rows": table.of(project)} for name, table in TABLES.items()}
-    cells: list[Row] = tables["spells_by_witness"]["rows"]  # type: ignore[assignment]
-    sigla = sorted({cell["witness"] for cell in cells}, key=natural_key)
-    by_spell: dict[str, dict[str, Row]] = defaultdict(dict)
-    for cell in cells:
+    rows = {name: table.of(project) for name, table in TABLES.items()}
+    spells = Paginator(rows["spells"], SPELLS_SHOWN).get_page(request.GET.get("spells"))
+    by_spell: dict[str, dict[str, Row]] = {row["spell"]: {} for row in spells}
+    for cell in (cell for cell in rows["spells_by_witness"] if cell["spell"] in by_spell):
         by_spell[cell["spell"]][cell["witness"]] = cell
-    busiest = max((week["verified"] for week in tables["pace"]["rows"]), default=1)  # type: ignore[index]
+    sigla = sorted({siglum for cells in by_spell.values() for siglum in cells}, key=natural_key)
     return screen(
         request,
         "dashboard.html",
         project,
-        tables=tables,
+        tables={name: {"name": name, "title": table.title, "rows": rows[name]} for name, table in TABLES.items()},
+        behind=behind_since(project),
+        spells=spells,
         sigla=sigla,
-        map=[(spell, list(map(row.get, sigla))) for spell, row in by_spell.items()],
-        busiest=busiest,
+        map=[(spell, list(map(cells.get, sigla))) for spell, cells in by_spell.items()],
+        busiest=max((week["verified"] for week in rows["pace"]), default=1),
         shown=f":{SHOWN}",
     )

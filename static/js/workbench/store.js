@@ -6,7 +6,7 @@ import { $ } from "./dom.js";
 import { inReadingOrder } from "./grid.js";
 import { newAction, Outbox } from "./outbox.js";
 
-const POLL_MS = { reading: 300, idle: 1000 };
+const POLL_MS = { reading: 300, inCompany: 1000, alone: 2500 };
 
 export const state = { ...JSON.parse($("#start").textContent), draft: null, glyphId: null, pointed: null, others: [], problem: "", saved: false };
 let served = null; // The open draft, as the server last gave it.
@@ -137,7 +137,7 @@ export async function poll() {
   let waited = 0;
   const timer = setInterval(() => {
     waited += 100;
-    if (waited < POLL_MS[state.page.is_reading ? "reading" : "idle"]) return;
+    if (waited < POLL_MS[state.page.is_reading ? "reading" : state.others.length ? "inCompany" : "alone"]) return;
     clearInterval(timer);
     poll();
   }, 100);

@@ -101,7 +101,6 @@ def test_published_manifests_name_the_files_that_go_beside_them(export, tiles, m
 
 
 def test_pictures_that_are_gone_from_the_cache_are_made_again(viewer, project, page, marked, settings, tmp_path):
-    settings.CACHE_DIR = tmp_path
     response = viewer.client.get(f"/api/v1/projects/{project.pk}/exports/images/")
     assert (response.status_code, response.json()["error"]["code"]) == (409, "not_ready")
     assert Job.objects.filter(page=page, kind="import_page").exists()

@@ -29,8 +29,8 @@ def read_once(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def folders(settings, tmp_path):
-    settings.CACHE_DIR, settings.MODELS_DIR = tmp_path / "cache", tmp_path / "models"
+def models_folder(settings, tmp_path):
+    settings.MODELS_DIR = tmp_path / "models"
 
 
 @pytest.fixture

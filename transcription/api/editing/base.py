@@ -25,7 +25,7 @@ def writes(body: type[requests.Write], answer: tuple[Any, Callable[[int], Any]] 
     def decorate(change: Change) -> Any:
         @wraps(change)
         def view(self: Endpoints, request: Request, pk: int) -> Response:
-            subject, (act, fields) = self.get_object(), acting(body, request)
+            subject, (act, fields) = self.row(pk), acting(body, request)
             return Response(state_of(change(self, act, subject, **fields)))
 
         return extend_schema(request=body, responses=schema)(action(["post"], detail=True)(view))

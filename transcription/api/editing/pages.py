@@ -10,13 +10,13 @@ from corpus.actions import editions
 from corpus.history import Act
 from corpus.models import Page
 from mdc.geometry import Box
-from transcription import queue
+from transcription import presence
 from transcription.actions import pages, regions, undoing, workflow
 from transcription.api import requests
 from transcription.api.base import Endpoints, checked
 from transcription.api.editing.base import PAGE, writes
 from transcription.api.editing.steps import Rows, cite_in, seen_in, submit_in
-from transcription.api.pages import NewsSerializer, PageSerializer, event_count_of, page_state, stamp_of
+from transcription.api.pages import NewsSerializer, PageSerializer, news_of, page_state
 
 
 class Pages(Endpoints):
@@ -31,10 +31,8 @@ class Pages(Endpoints):
     @action(["post"], detail=True)
     def watch(self, request: Request, pk: int) -> Response:
         """Say where you are; learn who else is here, and from `stamp` and `event_count` what has changed."""
-        page, user = self.get_object(), access.user_of(request)
-        queue.note_presence(page, user, checked(requests.Watch, request)["transcription"])
-        news = {"stamp": stamp_of(page), "event_count": event_count_of(page), "others": queue.others_on(page, user)}
-        return Response(NewsSerializer(news).data)
+        page, user = self.row(pk), access.user_of(request)
+        return Response(news_of(page, presence.note(page, user, checked(requests.Watch, request)["transcription"])))
 
     @writes(requests.Draw)
     def draw(self, act: Act, page: Page, box: Box) -> int:
