@@ -13,7 +13,7 @@ from benchmarks.figures import Figure
 from benchmarks.generated import MISREAD, volumes
 from benchmarks.scale.site import API, Site, percentile
 
-SECONDS, PAGES_TO_READ = 60, 40
+ARRIVING, SECONDS, PAGES_TO_READ = 10, 60, 40  # Edits are timed once everyone has arrived.
 
 
 def measure(site: Site, editors: int, limit: int | None) -> Iterator[Figure]:
@@ -22,7 +22,7 @@ def measure(site: Site, editors: int, limit: int | None) -> Iterator[Figure]:
     edition = lead.post(f"{API}/editions", title="Read meanwhile")["id"]
     with Image.open(site.data / volumes.PLATE) as plate:
         lead.upload(f"editions/{edition}/upload", "more.pdf", volumes.pdf(plate, 300, PAGES_TO_READ, shared=True))
-    end = time.monotonic() + SECONDS
+    end = time.monotonic() + ARRIVING + SECONDS
     with ThreadPoolExecutor(editors + 1) as threads:
         exporting = threads.submit(_export, lead, end)
         people = [threads.submit(_edit, site.caller(n), page, Random(n), end) for n, page in enumerate(pages, 1)]
@@ -50,7 +50,7 @@ def _export(client: Caller, end: float) -> int:
 
 def _edit(person: Caller, page: int, chance: Random, end: float) -> list[float]:
     """Down the page, accepting or correcting each sign. Returns how long each edit took."""
-    times, due = [], time.monotonic() + chance.random()
+    times, count, due = [], 0, time.monotonic() + chance.uniform(0, ARRIVING - 1)
     time.sleep(due - time.monotonic())
     shown = person.get(f"pages/{page}/")
     for text in list(shown["transcriptions"]):
@@ -64,11 +64,13 @@ def _edit(person: Caller, page: int, chance: Random, end: float) -> list[float]:
             is_wrong = glyph["prediction"]["confidence"] == MISREAD
             code = glyph["prediction"]["candidates"][1]["code"] if is_wrong else glyph["code"]
             draft = person.post(f"glyphs/{glyph['id']}/relabel", version=glyph["version"], code=code)
-            times.append(person.milliseconds)
+            count += 1
+            if time.monotonic() > end - SECONDS:
+                times.append(person.milliseconds)
             if is_wrong:
                 person.get(f"glyphs/{glyph['id']}/look-alikes/")
                 person.get(f"drafts/{text['id']}/parallels/")
-            if len(times) % 5 in (0, 2):  # Twice in five seconds, as a workbench does with nobody else on its page.
+            if count % 5 in (0, 2):  # Twice in five seconds, as a workbench does with nobody else on its page.
                 time.sleep(max(due - 0.5 - time.monotonic(), 0))
                 shown, draft = _watch(person, shown, draft)
     return times
