@@ -14,7 +14,7 @@ class DurableStorage(FileSystemStorage):
     def _save(self, name: str, content: "File[bytes]") -> str:
         with ExitStack() as unless_kept:
             unless_kept.callback(self.delete, name)
-            name = super()._save(name, content)  # type: ignore[misc]
+            name = str(super()._save(name, content))  # type: ignore[misc]
             with Path(self.path(name)).open("rb") as file:
                 os.fsync(file.fileno())
             unless_kept.pop_all()

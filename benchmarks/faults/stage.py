@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -44,7 +45,7 @@ class Stage:
             case "crash":
                 pass  # The page that this round brings does it.
 
-    def state(self) -> dict[str, list[list[object]]]:
+    def state(self) -> dict[str, list[Any]]:
         return dict(self.medu.ask("benchmarks.faults.inside", "state"))
 
 

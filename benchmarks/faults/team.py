@@ -87,12 +87,8 @@ class Team:
     def verdicts(self) -> Iterator[Figure]:
         wait_for(lambda: not self._confirm() and not self._lead.ask(UNFINISHED)["results"], PATIENCE * 3, every=1)
         state, doctor = self._stage.state(), self._stage.medu.run("doctor").stdout
-        stored, codes = Counter(str(key) for key, _ in state["edits"]), dict(map(tuple, state["codes"]))
-        last, pages, lines = (
-            dict(self._edits.values()),
-            dict(map(tuple, state["pages"])),
-            dict(map(tuple, state["lines"])),
-        )
+        stored, last = Counter(str(key) for key, _ in state["edits"]), dict(self._edits.values())
+        codes, pages, lines = (dict(state[name]) for name in ("codes", "pages", "lines"))
         failed = {name: error for name, how, error in state["jobs"] if how == "failed"}
         fatal, sound = ([name for name in self._pages if ("fatal" in name) is kind] for kind in (True, False))
         yield Figure("edits acknowledged", len(self._edits), at_least=1)

@@ -50,7 +50,8 @@ def _export(client: Caller, end: float) -> int:
 
 def _edit(person: Caller, page: int, chance: Random, end: float) -> list[float]:
     """Down the page, accepting or correcting each sign. Returns how long each edit took."""
-    times, count, due = [], 0, time.monotonic() + chance.uniform(0, ARRIVING - 1)
+    times: list[float] = []
+    count, due = 0, time.monotonic() + chance.uniform(0, ARRIVING - 1)
     time.sleep(due - time.monotonic())
     shown = person.get(f"pages/{page}/")
     for text in list(shown["transcriptions"]):

@@ -5,6 +5,8 @@ import re
 import statistics
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -38,9 +40,8 @@ def measure(site: Site) -> Iterator[Figure]:
         opened = time.perf_counter() - started
         yield Figure("  then its first page has drafts in", opened, "s", at_most=10)
         waits = [_drawn(lead, page["id"]) for page in pages[:DRAWN]]
-        yield Figure(
-            f"  a drawn region is read in, the slowest of {DRAWN} on as many pages", max(waits), "s", at_most=1
-        )
+        yield Figure("  a drawn region is read in, the median", statistics.median(waits), "s", at_most=1)
+        yield Figure(f"    and the slowest of {DRAWN} on as many pages", max(waits), "s", at_most=1)
         site.wait_for_workers(f"edition={edition}")
         yield Figure(f"  all {PAGES} pages, by {READERS} readers", time.perf_counter() - started, "s")
         yield Figure("  the largest process's peak", max(_peak(p.pid) for p in server.children()), "MB", at_most=1000)
@@ -50,7 +51,9 @@ def measure(site: Site) -> Iterator[Figure]:
         yield Figure("  pages with drafts", sum(map(bool, done)), at_least=PAGES)
     jobs = [json.loads(line) for line in site.medu.log[logged:].splitlines() if "storing_seconds" in line]
     whole = sum(job["seconds"] for job in jobs if job["kind"] in ("open_upload", "import_page", "read_page")) / PAGES
-    yield Figure("  decoding and reading one of its pages, with no server", alone := _reading_alone(scan), "s")
+    with ProcessPoolExecutor(READERS, get_context("spawn")) as readers:
+        alone = statistics.mean(readers.map(_reading_alone, [volumes.pdf(scan, 600, 1)] * READERS))
+    yield Figure("  decoding and reading one of its pages, by as many readers with no server", alone, "s")
     yield Figure("  importing it, and storing its tiles and drafts, adds", 100 * (whole / alone - 1), "%", at_most=50)
 
 
@@ -65,11 +68,11 @@ def _drawn(person: Caller, page: int) -> float:
     return time.perf_counter() - started
 
 
-def _reading_alone(scan: Image.Image) -> float:
+def _reading_alone(pdf: bytes) -> float:
     cv2.setNumThreads(1)
     reader, seconds = Reader(), []
     with NamedTemporaryFile() as file:
-        file.write(volumes.pdf(scan, 600, 1))
+        file.write(pdf)
         file.flush()
         for _ in range(7):
             started = time.perf_counter()

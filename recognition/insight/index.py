@@ -57,8 +57,8 @@ def shards(project_id: int, version: str, pages: range | None = None) -> Iterato
         try:
             shard = np.load(path, mmap_mode="r", allow_pickle=False)
         except (OSError, ValueError, EOFError):
-            pages = [EmbeddedPage(project_id=project_id, page_id=pk, version=version, digest=d) for pk, d in own]
-            shard, is_whole = _gathered(pages)
+            held = [EmbeddedPage(project_id=project_id, page_id=pk, version=version, digest=d) for pk, d in own]
+            shard, is_whole = _gathered(held)
             for older in folder.glob(f"shard-{number}-*.npy"):
                 if (
                     older.name.startswith(stem)

@@ -1,6 +1,8 @@
 """The palaeography: all signs that have crops, and each sign's forms."""
 
-from django.core.paginator import Paginator
+from typing import Any
+
+from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
@@ -35,6 +37,7 @@ def sign(request: HttpRequest, pk: int, code: str) -> HttpResponse:
     cleaned(filters.form)
     forms = palaeography.forms_of(project, code, filters)
     counts = palaeography.counts_by_witness(project, forms)
+    listed: Page[Any]
     if len(counts) == 1:  # All of one witness's forms.
         listed = Paginator(forms.order_by("id").values_list("id", flat=True), FORMS_AT_ONCE).get_page(
             request.GET.get("page")

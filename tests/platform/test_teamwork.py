@@ -11,6 +11,7 @@ from corpus.models import Member, Page, Spell
 from tests.platform.conftest import reading
 from transcription.actions import machine
 from transcription.models import Presence
+from transcription.queue import assignments_of
 
 
 @pytest.fixture
@@ -47,6 +48,8 @@ def test_assigned_pages_and_spells_go_to_their_person_alone(project, pages, edit
     lead.client.post(url, {"user": editor.user.pk, "edition": pages[0].edition_id, "first_page": 309})
     lead.client.post(url, {"user": reviewer.user.pk, "spell": Spell.objects.get().pk})
     assert [take_next(person, project) for person in (lead, editor, reviewer)] == [308, 309, 307]
+    lead.client.post(url, {"user": editor.user.pk, "edition": pages[0].edition_id, "first_page": 308})
+    assert assignments_of(project) == {editor.user: [f"{pages[0].edition}, 308–309"], reviewer.user: ["CT237"]}
 
 
 def test_a_text_sent_back_returns_to_its_submitter_with_the_reason(project, page, pages, text, editor, reviewer):

@@ -10,7 +10,6 @@ from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.utils import extend_schema
 from drf_spectacular.views import SpectacularAPIView
-from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 INTRODUCTION = """\
@@ -88,7 +87,7 @@ def _subject(path: str) -> str:
 
 
 @cache
-def _schema(renderer: type[BaseRenderer]) -> Any:
+def _schema(renderer: type) -> Any:
     return renderer().render(SchemaGenerator().get_schema(public=True), renderer_context={})
 
 

@@ -1,9 +1,15 @@
 import shutil
+from datetime import timedelta
 from uuid import uuid4
 
 import pytest
+from django.utils import timezone
 
-from corpus.models import Event, Project
+from corpus import jobs
+from corpus.actions.editions import READ_PAGE
+from corpus.models import Event, Job, Project
+from corpus.models.jobs import Queue
+from recognition.learning.ranking import Round
 from recognition.learning.threshold import NEVER, threshold
 from recognition.learning.verdicts import Verdict
 from recognition.models import Exemplar
@@ -84,6 +90,17 @@ def test_the_others_like_a_correction_are_offered_fixed_at_once_and_undone(sampl
     assert all(glyph.reviewed_by == editor.user for glyph in glyphs(sample) if glyph in others)
     editor.post(f"pages/{sample.pk}/undo", target=action)
     assert glyphs(sample, "S34") == [taken, *others]
+
+
+def test_edits_that_never_stop_leave_room_for_reading_pages(sample, editor, monkeypatch):
+    first, second, *_ = glyphs(sample)
+    accept(editor, first)
+    Job.objects.update(due_at=timezone.now())
+    monkeypatch.setattr(Round, "work", lambda *_: accept(editor, second))
+    monkeypatch.setattr("recognition.learning.jobs.PAUSE", timedelta(minutes=1))
+    assert jobs.run_next(Queue.BULK)
+    reading = jobs.enqueue(READ_PAGE, sample.project_id, Queue.BULK, page_id=sample.pk)
+    assert (jobs.unfinished(sample.project_id, "learn").count(), jobs.claim(Queue.BULK)) == (1, reading)
 
 
 def test_a_lost_cache_is_made_again(sample, editor, settings, work):
