@@ -99,7 +99,7 @@ def test_edits_that_never_stop_leave_room_for_reading_pages(sample, editor, monk
     monkeypatch.setattr(Round, "work", lambda *_: accept(editor, second))
     monkeypatch.setattr("recognition.learning.jobs.PAUSE", timedelta(minutes=1))
     assert jobs.run_next(Queue.BULK)
-    reading = jobs.enqueue(READ_PAGE, sample.project_id, Queue.BULK, page_id=sample.pk)
+    reading = jobs.enqueue(READ_PAGE, sample.project_id, Queue.BULK, page=sample)
     assert (jobs.unfinished(sample.project_id, "learn").count(), jobs.claim(Queue.BULK)) == (1, reading)
 
 
