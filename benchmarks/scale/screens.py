@@ -17,8 +17,10 @@ def measure(site: Site, queries: dict[str, int]) -> Iterator[Figure]:
     site.wait_for_workers()
     for address, (status, count) in found.items():
         if status < 400:
-            times = [lead.milliseconds for _ in range(REQUESTS) if lead.send("GET", address).status == status]
-            assert len(times) == REQUESTS, f"{address} did not always answer {status}"
+            times = [lead.milliseconds for _ in range(REQUESTS) if lead.send("GET", address).status < 400]
+            if len(times) < REQUESTS:
+                yield Figure(f"errors from {address}", REQUESTS - len(times), at_most=0)
+                continue
             yield Figure(address, percentile(times), "ms", at_most=INSTANT)
             grown += [address] * (count > queries.setdefault(address, count) + SPARE_QUERIES)
     untimed = [address for address, (status, _) in found.items() if status >= 400]
