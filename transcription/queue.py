@@ -85,7 +85,9 @@ def take_next(project: Project, user: User, after: Page | None = None) -> Page |
     lists = [pages.exclude(pk__in=held.values("page")) for pages in lists_of(project, user).values()]
     if after:
         lists = [pages.filter(pk__gt=after.pk) for pages in lists] + [pages.exclude(pk=after.pk) for pages in lists]
-    page = next(filter(None, (pages.first() for pages in lists)), None)
+    # With no LIMIT, which would have PostgreSQL try page after page, and so every page where a list is empty.
+    first = next((pk for pages in lists for pk in pages.values_list("pk", flat=True)), None)
+    page = Page.objects.get(pk=first) if first else None
     if page:
         presence.note(page, user, None)
     return page

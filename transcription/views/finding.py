@@ -1,8 +1,9 @@
 """Getting to a text: the jump box, lists of texts, and a text's own address."""
 
+from typing import Any
 from urllib.parse import urlencode
 
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -34,7 +35,8 @@ def texts(request: HttpRequest, pk: int) -> HttpResponse:
     ordered = TextFilter(request.GET, rows).qs.order_by(
         "section__spell__sort_key", "section__order", "copy__witness__sort_key", "id"
     )
-    listed = Paginator(ordered.defer("structure"), 200).get_page(request.GET.get("page"))
+    listed: Page[Any] = Paginator(ordered.values_list("pk", flat=True), 200).get_page(request.GET.get("page"))
+    listed.object_list = ordered.filter(pk__in=list(listed)).defer("structure")  # Ids are quicker to sort than rows.
     if "jump" in request.GET and len(listed) == 1:
         return redirect("text", listed[0].pk)
     return screen(
