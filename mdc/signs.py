@@ -93,7 +93,7 @@ def _descriptions() -> dict[str, str]:
     table = files("gardiner2unicode.data").joinpath("wikipedia_table.wiki").read_text(encoding="utf-8")
     rows = ({a.name.strip(): a.value for a in row.arguments} for row in wikitextparser.parse(table).templates)
     return {
-        chr(int(row["unicode"], 16)): " ".join(wikitextparser.remove_markup(row["desc"]).split())
+        chr(int(row["unicode"], 16)): " ".join(wikitextparser.remove_markup(row["desc"].replace("<br />", " ")).split())
         for row in rows
         if "unicode" in row and "desc" in row
     }

@@ -11,7 +11,7 @@ from mdc.from_unicode import from_unicode
 from mdc.geometry import Facing
 from mdc.parser import parse
 from mdc.sign_list import GARDINER, OwnSign, SignList, own_character, own_code
-from mdc.signs import UnknownSign
+from mdc.signs import UnknownSign, description
 from mdc.to_unicode import to_unicode
 from mdc.tree import Leaf, sign_codes
 from mdc.typed import read_typed
@@ -102,3 +102,7 @@ def test_unikemet_names_a_sign_by_jsesh_then_by_unicode_then_by_its_code_point()
         OwnSign("A2Q", "", "\U00013461"),
         OwnSign("U+13462", "", "\U00013462"),
     ]
+
+
+def test_the_lines_of_a_description_stay_separate_words():
+    assert description("F35") == "heart and windpipe"
