@@ -87,14 +87,15 @@ def _subject(path: str) -> str:
 
 
 @cache
-def _schema(renderer: type) -> Any:
+def _schema(renderer: Any) -> Any:
     return renderer().render(SchemaGenerator().get_schema(public=True), renderer_context={})
 
 
 class Schema(SpectacularAPIView):
     @extend_schema(exclude=True)
     def get(self, request: Request, *args: Any, **kwargs: Any) -> HttpResponse:
-        return HttpResponse(_schema(type(request.accepted_renderer)), request.accepted_renderer.media_type)
+        renderer: Any = type(request.accepted_renderer)
+        return HttpResponse(_schema(renderer), renderer.media_type)
 
 
 @require_safe
