@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from functools import partial
 
 from django.core.files import File
@@ -30,14 +29,13 @@ def bring(
     by = require(act.by, project.pk, importer.role)
     options = importer.checked_options(given, has_files=bool(files))
     row = Import(project=project, kind=importer.name, files=[file.name for file in files], options=options, by=by)
-    with ExitStack() as unless_kept:
-        unless_kept.callback(remove_files, row)
+    try:
         for number, file in enumerate(files):
             DurableStorage(row.folder).save(str(number), file)
-        import_id = _add(act, row)
-        if row.pk:  # Otherwise the request was a repeat.
-            unless_kept.pop_all()
-    return import_id
+        return _add(act, row)
+    finally:
+        if not row.pk:  # A row that was saved keeps them even after an error, as its commit may have gone through.
+            remove_files(row)
 
 
 @action

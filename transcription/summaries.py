@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
-from functools import partial, wraps
+from functools import wraps
 from typing import Any, TypeVar, cast
 
 from django.core.cache import cache
@@ -47,8 +47,7 @@ def behind_since(project: Project) -> datetime | None:
 
 def follow(kinds: Collection[EventKind], **_: Any) -> None:
     """After the commit, so that a round that has not yet begun is sure to see the action."""
-    for project_id in {kind.project_id for kind in kinds}:
-        transaction.on_commit(partial(_recount_later, project_id), robust=True)
+    transaction.on_commit(lambda: _recount_later({kind.project_id for kind in kinds}), robust=True)
 
 
 @jobs.handles(RECOUNT)
@@ -71,9 +70,10 @@ def recount(job: Job) -> jobs.Commit:
     return commit
 
 
-def _recount_later(project_id: int) -> None:
-    if not _next_round(project_id) and _is_large(project_id):
-        jobs.enqueue(RECOUNT, project_id, Queue.BULK, after=SHORTEST_REST, since=timezone.now().isoformat(), step=0)
+def _recount_later(project_ids: Collection[int]) -> None:
+    for pk in project_ids:
+        if not _next_round(pk) and _is_large(pk):
+            jobs.enqueue(RECOUNT, pk, Queue.BULK, after=SHORTEST_REST, since=timezone.now().isoformat(), step=0)
 
 
 @Prepared

@@ -106,8 +106,12 @@ class Team:
         yield Figure("  given up, with a reason, after three kills", sum(name not in lines for name in self._tables))
         yield Figure("  half imported, or twice", sum(count != 3 * LINES for count in lines.values()), at_most=0)
         yield Figure("jobs", len(state["jobs"]))
-        unexplained = [how for _, how, error in state["jobs"] if how != "done" and "stopped" not in str(error)]
-        yield Figure("  neither done nor given up for their workers' deaths", len(unexplained), at_most=0)
+        unexplained = [error for _, how, error in state["jobs"] if how != "done" and "stopped" not in str(error)]
+        yield Figure(
+            " ".join(["  neither done nor given up for their workers' deaths", *unexplained]),
+            len(unexplained),
+            at_most=0,
+        )
         yield Figure("answers of 500", sum(person.server_errors for person in self._people), at_most=0)
         unwell = [part for part in ("Database", "Files", "History") if f"{part}: fine" not in doctor]
         yield Figure("of database, files and history, faulted by `medu doctor`", len(unwell), at_most=0)

@@ -5,8 +5,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 import django
-from django.db import DatabaseError, connection
-from kombu.exceptions import OperationalError
+from django.db import connection
 
 from medu import pulse
 from medu.supervisor import Command, supervise
@@ -52,6 +51,6 @@ def sweep() -> None:
     try:
         jobs.sweep()
         pulse.beat()
-    except (DatabaseError, OperationalError, OSError) as error:
+    except Exception as error:  # Each driver raises its own kinds, and any would end the supervisor and its workers.
         log.warning("Jobs cannot be woken just now: %s", error)
         connection.close()

@@ -5,12 +5,15 @@ from unittest.mock import patch
 
 import pytest
 from celery import current_app
+from django.db import InterfaceError
 from django.utils import timezone
 from kombu.exceptions import OperationalError
+from redis import RedisError
 
 from corpus import jobs
 from corpus.models import Job
 from corpus.models.jobs import Queue
+from medu.commands import worker
 
 
 @pytest.fixture
@@ -96,6 +99,14 @@ def test_a_job_queued_while_the_broker_is_down_is_woken_by_the_sweeper(project, 
     with patch.object(jobs, "wake") as wake:
         jobs.sweep()
     wake.assert_called_once_with("now")
+
+
+@pytest.mark.parametrize("error", [RedisError, InterfaceError, OSError])
+def test_no_failure_to_wake_jobs_ends_the_supervisor(error, caplog):
+    with patch.object(jobs, "sweep", side_effect=error("It is away.")), patch.object(worker, "connection") as database:
+        worker.sweep()
+    assert "It is away." in caplog.text
+    database.close.assert_called_once()
 
 
 def test_a_long_job_renews_its_lease(committing, project, monkeypatch, settings):
