@@ -1,6 +1,7 @@
 """Kills, starves and confuses a real installation while people upload, import and edit, and then checks all their work.
 
-The data folder is a small tmpfs in a private mount namespace, which takes Linux and `unshare`.
+The data folder is a small tmpfs in a private mount namespace, which takes Linux and `unshare`. Where that is not
+allowed, the volume is never filled, and the report has no such rounds.
 """
 
 import tempfile

@@ -17,9 +17,11 @@ PEOPLE = 5
 
 
 class Stage:
-    def __init__(self, medu: Installation, volume: Path, services: dict[str, Service], sessions: list[str]) -> None:
+    def __init__(
+        self, medu: Installation, volume: Path | None, services: dict[str, Service], sessions: list[str]
+    ) -> None:
         self.medu, self.sessions, self._volume, self._services = medu, sessions, volume, services
-        self.faults = ["worker", "workers", "web", "server", "twice", "full", "crash"]
+        self.faults = ["worker", "workers", "web", "server", "twice", *["full"] * bool(volume), "crash"]
         self.faults += [name for name in ("postgresql", "redis") if name in services]
 
     def strike(self, fault: str) -> None:
@@ -36,7 +38,7 @@ class Stage:
                 service.start()
             case "twice":
                 self.medu.ask("benchmarks.faults.inside", "twice")
-            case "full":
+            case "full" if self._volume:
                 with suppress(OSError), (self._volume / "ballast").open("wb", buffering=0) as ballast:
                     while True:
                         ballast.write(bytes(2**20))
@@ -75,13 +77,14 @@ def staged(folder: Path, lease: float, *, is_team: bool) -> Iterator[Stage]:
 
 
 @contextmanager
-def _small_volume(mount: Path) -> Iterator[tuple[list[str], Path]]:
+def _small_volume(mount: Path) -> Iterator[tuple[list[str], Path | None]]:
     """What to put before a command for it to see the volume, and the way to the volume from outside."""
     mount.mkdir()
     script = f'mount -t tmpfs -o size={VOLUME_MB}m medu "$0" && echo mounted && exec cat'
     command = [servers.program("unshare"), "--user", "--map-root-user", "--mount", "sh", "-c", script, str(mount)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
-        if not (holder.stdout and holder.stdout.readline()):
-            raise servers.missing("This system allows no private mount.")
+        if not (holder.stdout and holder.stdout.readline()):  # As in most containers. No volume is then filled.
+            yield [], None
+            return
         within = [servers.program("nsenter"), f"--target={holder.pid}", "--user", "--mount", "--preserve-credentials"]
         yield within, Path(f"/proc/{holder.pid}/root{mount}")

@@ -6,5 +6,6 @@ from benchmarks.faults.stage import staged
 
 def test_nothing_acknowledged_is_lost_or_doubled_and_every_job_ends(tmp_path):
     with staged(tmp_path, lease=4, is_team=True) as stage:
-        figures = list(play(stage, ["crash", "twice", "full", "redis", "postgresql", "worker", "web"]))
+        wanted = "crash", "twice", "full", "redis", "postgresql", "worker", "web"
+        figures = list(play(stage, [fault for fault in wanted if fault in stage.faults]))
     assert [str(figure) for figure in figures if figure.is_missed] == [], stage.medu.log[-5000:]
